@@ -1,0 +1,32 @@
+package rail
+
+import (
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item/inventory"
+	"github.com/df-mc/dragonfly/server/world"
+)
+
+// Carts is how rails find the carts on them. The entity type that a world has
+// registered as "minecraft:minecart" implements it, for carts of every kind.
+type Carts interface {
+	// CartWithin reports whether the bounding box of any cart overlaps box.
+	CartWithin(tx *world.Tx, box cube.BBox) bool
+	// Hold returns the inventory of a container cart that overlaps the cell at
+	// pos, or nil if there is none.
+	Hold(tx *world.Tx, pos cube.Pos) *inventory.Inventory
+}
+
+// cartsOf returns the Carts of the world of tx.
+func cartsOf(tx *world.Tx) Carts {
+	t, _ := tx.World().EntityRegistry().Lookup("minecraft:minecart")
+	if carts, ok := t.(Carts); ok {
+		return carts
+	}
+	return noCarts{}
+}
+
+// noCarts is the Carts of a world that has rails but no minecart type.
+type noCarts struct{}
+
+func (noCarts) CartWithin(*world.Tx, cube.BBox) bool          { return false }
+func (noCarts) Hold(*world.Tx, cube.Pos) *inventory.Inventory { return nil }

@@ -1,0 +1,95 @@
+package rail
+
+import (
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/item/inventory"
+)
+
+// Transfer moves one item out of the first slot of from whose contents fit
+// anywhere in to, and reports whether there was one. It tops up a stack before
+// it starts another, and respects the slot validators of both inventories.
+func Transfer(from, to *inventory.Inventory) bool {
+	if from == to || from.Empty() || full(to) {
+		return false
+	}
+	// These hold a chest's worth of slots without allocating.
+	partial, vacant := make([]namedSlot, 0, 27), make([]int, 0, 27)
+	for slot := range to.Size() {
+		if s, _ := to.Item(slot); s.Empty() {
+			vacant = append(vacant, slot)
+		} else if s.Count() < s.MaxCount() {
+			partial = append(partial, namedSlot{slot, nameOf(s)})
+		}
+	}
+	for slot := range from.Size() {
+		s, _ := from.Item(slot)
+		if s.Empty() {
+			continue
+		}
+		name := nameOf(s)
+		for _, p := range partial {
+			if p.name == name && move(from, slot, to, p.slot) {
+				return true
+			}
+		}
+		for _, v := range vacant {
+			if move(from, slot, to, v) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// namedSlot is a slot with the name of the item in it. Names rule out most pairs
+// of stacks far more cheaply than Stack.Comparable does.
+type namedSlot struct {
+	slot int
+	name string
+}
+
+// nameOf returns the name of the item in s, which must not be empty.
+func nameOf(s item.Stack) string {
+	name, _ := s.Item().EncodeItem()
+	return name
+}
+
+// full reports whether every slot of inv holds a whole stack.
+func full(inv *inventory.Inventory) bool {
+	for slot := range inv.Size() {
+		if s, _ := inv.Item(slot); s.Count() < s.MaxCount() {
+			return false
+		}
+	}
+	return true
+}
+
+// move moves one item between two slots, or leaves both as they were.
+func move(from *inventory.Inventory, fromSlot int, to *inventory.Inventory, toSlot int) bool {
+	src, _ := from.Item(fromSlot)
+	dst, _ := to.Item(toSlot)
+
+	grown := src.Grow(1 - src.Count())
+	if !dst.Empty() {
+		if !dst.Comparable(src) {
+			return false
+		}
+		grown = dst.Grow(1)
+	}
+	if !store(to, toSlot, grown) {
+		return false
+	}
+	if !store(from, fromSlot, src.Grow(-1)) {
+		store(to, toSlot, dst)
+		return false
+	}
+	return true
+}
+
+// store puts s in a slot and reports whether it went in. It has to look, because
+// SetItem returns no error when a validator refuses.
+func store(inv *inventory.Inventory, slot int, s item.Stack) bool {
+	_ = inv.SetItem(slot, s)
+	got, _ := inv.Item(slot)
+	return got.Count() == s.Count() && got.Empty() == s.Empty()
+}
