@@ -82,7 +82,12 @@ func parseTOML(name string, data []byte) (document map[string]any, err error) {
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
-		return nil, fmt.Errorf("%s:%d: not valid TOML: %s", name, line, strings.TrimPrefix(syntax.Error(), "toml: "))
+		reason := strings.TrimPrefix(syntax.Error(), "toml: ")
+		// go-toml only names the character, which does not suggest the cure.
+		if strings.HasSuffix(reason, "at start of value") {
+			reason += `; write text in "straight quotes" and true or false in lower case, after an ordinary space`
+		}
+		return nil, fmt.Errorf("%s:%d: not valid TOML: %s", name, line, reason)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
