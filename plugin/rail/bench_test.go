@@ -65,7 +65,13 @@ func BenchmarkToggle(b *testing.B) {
 			b.Run(fmt.Sprintf("%T/%d", r, n), func(b *testing.B) {
 				y, lever := newYard(b), at(n/2, 0, 1)
 				y.w.SetTickRange(0)
-				y.line(origin, n, r)
+				// The engine's work list never shrinks, so keep the building out of it.
+				y.do(func(tx *world.Tx) {
+					for x := range n {
+						tx.SetBlock(at(x, -1, 0), block.Stone{}, quietly)
+						tx.SetBlock(at(x, 0, 0), r, quietly)
+					}
+				})
 				y.lever(lever, false)
 				y.settle()
 				for b.Loop() {

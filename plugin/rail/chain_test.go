@@ -78,3 +78,19 @@ func TestSourceInUnloadedChunk(t *testing.T) {
 	y.tick(20)
 	y.wantLit(at(3, 0, 0), ".......")
 }
+
+// The engine works from north to south, so it reaches this rail before the wire.
+func TestWireFromTheSouthHasNoDelay(t *testing.T) {
+	y := newYard(t)
+	y.line(origin, 3, Powered{Shape: ew})
+	for z := 1; z < 4; z++ {
+		y.put(at(0, 0, z), block.RedstoneWire{})
+	}
+	y.lever(at(0, 0, 4), false)
+	for _, want := range []string{"###", "..."} {
+		y.settle()
+		y.flip(at(0, 0, 4))
+		y.tick(1)
+		y.wantLit(origin, want)
+	}
+}

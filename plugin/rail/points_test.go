@@ -136,3 +136,23 @@ func TestOnlyThreeWayJunctionsSwitch(t *testing.T) {
 	y.settle()
 	y.want(origin, plain(se))
 }
+
+func TestPointsKeepTrackWholeAtAnUnloadedChunk(t *testing.T) {
+	y, reload := reloadable(t)
+	// The chunk ends after x = 7, where a curve leads into the next one.
+	points, bend, lever := at(6, 0, 0), at(7, 0, 0), at(6, 0, -1)
+	y.put(at(5, 0, 0), plain(ew))
+	y.put(at(6, 0, 1), plain(ns))
+	y.put(points, plain(sw))
+	y.put(bend, plain(se))
+	y.put(at(7, 0, 1), plain(ns))
+	y.put(at(8, 0, 0), plain(ew))
+	y.lever(lever, true)
+	y.settle()
+	reload()
+
+	y.flip(lever)
+	y.settle()
+	y.want(points, plain(sw))
+	y.want(bend, plain(se))
+}
