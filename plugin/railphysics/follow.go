@@ -1,0 +1,65 @@
+package railphysics
+
+import "github.com/df-mc/dragonfly/server/block/cube"
+
+// Stop says why track cannot be followed further.
+type Stop uint8
+
+const (
+	// Clear means that the track goes on.
+	Clear Stop = iota
+	// End means that there is no rail ahead.
+	End
+	// Wall means that a block roofs the slope ahead.
+	Wall
+	// Unloaded means that the land ahead is not loaded.
+	Unloaded
+)
+
+// Follow returns the piece that comes after p and the rail in its cell. Carts,
+// the probe and every look-ahead go through it, so they all agree on the way.
+func Follow(w World, p Piece) (Piece, Rail, Stop) {
+	out := p.Out()
+	in, pos := opposite(out), p.Pos.Add(offsets[out])
+	if p.path&rising != 0 {
+		pos[1]++
+	}
+	cell := w.Cell(pos)
+	roof := cell
+	switch {
+	case !cell.Is(Loaded):
+		return p, Rail{}, Unloaded
+	case cell.Kind == None:
+		pos[1]--
+		if cell = w.Cell(pos); cell.Kind == None || !cell.Shape.Climbs(in) {
+			return p, Rail{}, End
+		}
+	case !cell.Shape.Sloped():
+		return Piece{Pos: pos, Shape: cell.Shape, path: path(in)<<2 | path(exit(w, pos, cell.Shape, in))}, cell.Rail, Clear
+	case !cell.Shape.Climbs(out):
+		return p, Rail{}, End
+	default:
+		roof = w.Cell(pos.Side(cube.FaceUp))
+	}
+	if roof.Is(Solid) {
+		return p, Rail{}, Wall
+	}
+	return NewPiece(pos, cell.Shape, in, out), cell.Rail, Clear
+}
+
+// exit returns the side by which a cart leaves a level rail that it entered at
+// side in. It is never in itself, so no junction turns a cart round.
+func exit(w World, pos cube.Pos, s Shape, in cube.Direction) cube.Direction {
+	a, b := s.Ends()
+	ahead := opposite(in)
+	switch {
+	case in == a:
+		return b
+	case in == b:
+		return a
+	case s.Curved() || w.Cell(pos.Add(offsets[ahead])).Kind != None:
+		// Points taken from behind, or a flat crossing.
+		return ahead
+	}
+	return a
+}

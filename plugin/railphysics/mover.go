@@ -1,0 +1,121 @@
+package railphysics
+
+import (
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// maxLegs bounds how often a cart may leave and meet rails within one tick.
+const maxLegs = 6
+
+// Drive is what acts on a cart for one tick, besides the track.
+type Drive struct {
+	// Drag is the share of its speed that the cart keeps on rails.
+	Drag float64
+	// Thrust is added along the cart's facing.
+	Thrust float64
+	// Penalty is the share of the speed limit that the cart loses.
+	Penalty float64
+	// Ceiling is a speed that not even a powered rail may exceed, if Governed.
+	Ceiling  float64
+	Governed bool
+	// Furnace and Trailer select the Rules for such carts.
+	Furnace, Trailer bool
+	// Parks keeps the cart from leaving a run of unpowered powered rails.
+	Parks bool
+	// Hauling keeps the cart from rolling back into its trailers.
+	Hauling bool
+	// Towed keeps the cart at its speed, whatever it runs or slides on.
+	Towed bool
+	// Input is the direction in which a rider pushes, or zero.
+	Input mgl64.Vec3
+	// Trail, if not nil, records the way that the cart goes.
+	Trail *Trail
+}
+
+// Result is what happened to a cart in one tick.
+type Result struct {
+	// Distance is how far it went, seen from above.
+	Distance float64
+	// Fell is the height of a fall that ended on the ground.
+	Fell float64
+	// Crashed is set if it ran into a block, and Bumped if it ran into a body.
+	Crashed, Bumped bool
+	// Halted is set if unloaded land held it still. It keeps its speed.
+	Halted bool
+}
+
+// Mover moves carts through a World, one at a time.
+type Mover struct {
+	World   World
+	Traffic Traffic
+	Rules   Rules
+
+	// The tick in progress.
+	b                       *Body
+	d                       *Drive
+	res                     Result
+	rail                    Rail
+	sloped, braked, boosted bool
+	boxes                   []cube.BBox
+}
+
+// Step moves b through one tick.
+func (m *Mover) Step(b *Body, d *Drive) Result {
+	m.b, m.d, m.res = b, d, Result{}
+	m.sloped, m.braked, m.boosted = false, false, false
+	speed, vel := b.Speed, b.Vel
+
+	share := 1.0 // of the tick, still to be travelled
+	switch {
+	case m.seated() || m.land():
+		speed = b.Speed
+		if !m.Traffic.Visit(b.Piece.Pos, m.rail) {
+			share = 0
+		} else if !d.Towed {
+			m.accelerate()
+		}
+	case m.resting():
+		return m.res
+	default:
+		m.drop()
+	}
+	for leg := 0; share > 0 && leg < maxLegs; leg++ {
+		if b.OnRails {
+			share = m.roll(share)
+		} else {
+			share = m.fly(share)
+		}
+	}
+
+	if m.res.Halted = m.res.Halted && m.res.Distance < restSpeed; m.res.Halted {
+		b.Speed, b.Vel = speed, vel
+	} else if !b.OnRails {
+		m.airDrag()
+	}
+	if d.Trail != nil {
+		d.Trail.Sync(b)
+	}
+	return m.res
+}
+
+// seated reports whether the cart is still on the rail that it was on. A cart
+// keeps its way through points that change under it, unless it rests there alone.
+func (m *Mover) seated() bool {
+	b := m.b
+	if !b.OnRails {
+		return false
+	}
+	m.rail = m.World.Cell(b.Piece.Pos).Rail
+	if m.rail.Carries(b.Piece) && (m.rail.Shape == b.Piece.Shape || b.Speed > 0 || m.d.Hauling) {
+		return true
+	}
+	b.Derail()
+	b.Vel[1] = 0
+	return false
+}
+
+// Carries reports whether a cart can still run along p, now that its cell holds r.
+func (r Rail) Carries(p Piece) bool {
+	return r.Kind != None && (r.Shape == p.Shape || !r.Shape.Sloped() && !p.Shape.Sloped())
+}

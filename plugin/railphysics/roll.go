@@ -1,0 +1,128 @@
+package railphysics
+
+const (
+	// detectorReach is how far short of a detector's cell a cart's centre is
+	// when its nose comes within the 0.2 inset that sets the detector off.
+	detectorReach = HalfWidth - 0.2
+	// parkingMargin keeps a parked cart's centre inside the last brake rail.
+	parkingMargin = 0.05
+	// clearOfEdge moves a cart that leaves the track out of its last cell.
+	clearOfEdge = 1e-6
+)
+
+// roll moves the cart along the track, a cell at a time, for a share of the
+// tick. It returns the share left over if the track ends first.
+func (m *Mover) roll(share float64) float64 {
+	b := m.b
+	for left := share * b.Speed; left > 0; {
+		length := b.Piece.Length()
+		if b.Along+left <= length-HalfWidth {
+			m.advance(left)
+			return 0
+		}
+		next, rail, stop := Follow(m.World, b.Piece)
+		end, wall := m.endOf(rail, stop)
+
+		want := min(left, max(end-b.Along, 0))
+		if !m.advance(want) {
+			return 0
+		}
+		if rail.Kind == Detector && !rail.On && length-b.Along < detectorReach {
+			m.Traffic.Press(next.Pos)
+		}
+		if left -= want; left <= 0 {
+			return 0
+		}
+
+		switch {
+		case stop == Unloaded:
+			m.res.Halted = true
+			return 0
+		case end < length:
+			if m.res.Crashed = wall; !wall || want < restSpeed {
+				b.Speed = 0
+			}
+			return 0
+		case stop == End:
+			return m.leave(left)
+		}
+		left = m.cross(next, rail, left)
+	}
+	return 0
+}
+
+// endOf returns how far along its Piece the cart may go, given what lies beyond,
+// and whether a wall sets that bound.
+func (m *Mover) endOf(beyond Rail, stop Stop) (end float64, wall bool) {
+	p := m.b.Piece
+	end = p.Length()
+	switch stop {
+	case Wall, Unloaded:
+		return end - HalfWidth, true
+	case End:
+		nose := unit(p.Out()).Mul(HalfWidth)
+		if room := flatLen(m.collide(p.At(end).Sub(nose), nose)); room < HalfWidth-touching {
+			return end - HalfWidth + room, true
+		}
+	}
+	if m.d.Parks && m.rail.Brakes() && !beyond.Brakes() {
+		end -= parkingMargin
+	}
+	return end, false
+}
+
+// advance moves the cart within its Piece, and reports whether no body was in
+// the way. Only a cart that could not move at all loses its speed.
+func (m *Mover) advance(dist float64) bool {
+	if dist <= 0 {
+		return true
+	}
+	b := m.b
+	free := m.Traffic.Sweep(b.Pos, b.Piece.step().Mul(dist))
+	dist *= free
+	b.Along += dist
+	b.Pos = b.Piece.At(b.Along)
+	m.res.Distance += dist
+	if free == 1 {
+		return true
+	}
+	if m.res.Bumped = true; dist < restSpeed {
+		b.Speed = 0
+	}
+	return false
+}
+
+// cross takes the cart into the next cell, and returns the distance that it
+// still has to travel once that cell has acted.
+func (m *Mover) cross(next Piece, rail Rail, left float64) float64 {
+	b := m.b
+	dip := b.Piece.path&falling != 0 && next.path&rising != 0
+	b.Piece, b.Along, b.Pos, m.rail = next, 0, next.At(0), rail
+	if m.d.Trail != nil && !b.Reversed {
+		m.d.Trail.Push(next)
+	}
+	if !m.Traffic.Visit(next.Pos, rail) {
+		return 0
+	}
+	if dip && b.Speed < dipBelow && m.d.Thrust == 0 && !m.d.Towed {
+		b.Speed = 0
+		return 0
+	}
+	before, reversed := b.Speed, b.Reversed
+	if m.enter(); b.Reversed != reversed {
+		return 0
+	}
+	return left + b.Speed - before
+}
+
+// leave runs the cart off the end of the track, up or down as the last rail
+// points, and returns the share of the tick that the distance left stands for.
+func (m *Mover) leave(left float64) float64 {
+	b := m.b
+	if m.d.Trail != nil {
+		m.d.Trail.Sync(b)
+	}
+	b.Pos = b.Pos.Add(unit(b.Piece.Out()).Mul(clearOfEdge))
+	b.Derail()
+	return left / b.Speed
+}
