@@ -1,0 +1,94 @@
+package wire
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
+)
+
+// A viewer gets every move of a group within nearRange blocks, every second one
+// up to twice as far, and one in farInterval beyond. The client eases over about
+// three ticks, and at that distance a cart is a few pixels wide.
+const (
+	nearRange   = 32
+	farInterval = 4
+	// nearSlack allows for the viewer's eyes, and for their own lag.
+	nearSlack  = 2
+	largeSmoke = 11
+)
+
+// draw sends the client its share of f, as seen from eye.
+func (c *Client) draw(f *frame, eye mgl32.Vec3) {
+	for i := range f.groups {
+		g := &f.groups[i]
+		interval := intervalAt(eye, g.low, g.high)
+		if g.motion < Resting && (f.tick+g.phase)%interval != 0 {
+			continue
+		}
+		for j := g.first; j < g.end; j++ {
+			c.drawMove(&f.moves[j], g.motion, f.forced, interval == 1)
+		}
+	}
+	for _, a := range f.changed {
+		if ct := c.carts[a]; ct != nil {
+			c.sync(ct)
+		}
+	}
+	for _, a := range f.retied {
+		if ct := c.carts[a]; ct != nil {
+			c.retie(ct)
+		}
+	}
+	for _, pos := range f.smoke {
+		if intervalAt(eye, pos, pos) == 1 {
+			c.send(&packet.LevelEvent{EventType: packet.LevelEventParticleLegacyEvent | largeSmoke, Position: pos})
+		}
+	}
+	for c.frames++; len(c.repeats) > 0 && c.repeats[0].at <= c.frames; c.repeats = c.repeats[1:] {
+		c.relink(c.repeats[0].rider)
+	}
+}
+
+func (c *Client) drawMove(m *move, motion Motion, forced, near bool) {
+	ct := c.carts[m.actor]
+	if ct == nil {
+		return
+	}
+	var flags byte
+	if m.grounded {
+		flags |= packet.MoveFlagOnGround
+	}
+	if forced || motion == Jumping {
+		flags |= packet.MoveFlagTeleport
+	}
+	ct.pos = m.pos
+	c.send(&packet.MoveActorAbsolute{EntityRuntimeID: ct.id, Flags: flags, Position: m.pos, Rotation: m.rot})
+
+	switch {
+	case motion == Changing && near:
+		ct.coasting = true
+		c.send(&packet.SetActorMotion{EntityRuntimeID: ct.id, Velocity: m.vel})
+	case motion >= Resting && ct.coasting:
+		ct.coasting = false
+		c.send(&packet.SetActorMotion{EntityRuntimeID: ct.id})
+	}
+}
+
+// intervalAt returns the ticks between the moves that a viewer at eye gets of
+// what lies between low and high.
+func intervalAt(eye, low, high mgl32.Vec3) int64 {
+	var sq float32
+	for axis, v := range eye {
+		if d := low[axis] - v; d > 0 {
+			sq += d * d
+		} else if d := v - high[axis]; d > 0 {
+			sq += d * d
+		}
+	}
+	switch {
+	case sq <= (nearRange+nearSlack)*(nearRange+nearSlack):
+		return 1
+	case sq <= 4*nearRange*nearRange:
+		return 2
+	}
+	return farInterval
+}

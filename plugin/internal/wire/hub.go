@@ -1,0 +1,72 @@
+// Package wire says and hears what Dragonfly's session cannot: seats, leads,
+// entity windows and clicks on entities. It wraps each connection, patches what
+// the session writes and takes over a few packets that it reads. It is the only
+// part of the plugin that knows the protocol, and it knows no train rule.
+//
+// Three goroutines meet here. A world calls the exported methods. A session's
+// writer calls WritePacket, which keeps track of what the client has been shown
+// and must never wait for a world. Its reader calls ReadPacket, which may.
+package wire
+
+import (
+	"sync"
+
+	"github.com/df-mc/dragonfly/server"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/session"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/google/uuid"
+)
+
+// Hub joins the connections of one server to the actors of its worlds. Its
+// fields must be set before the first connection is read from.
+type Hub struct {
+	// Player returns the player who is online with the UUID given.
+	Player func(uuid.UUID) (*world.EntityHandle, bool)
+	// SignWritten, if not nil, is called once a player has edited a sign.
+	SignWritten func(tx *world.Tx, p *player.Player, pos cube.Pos)
+
+	mu      sync.RWMutex
+	clients map[*session.Session]*Client
+	actors  map[int32]*Actor
+	lastKey int32
+}
+
+// NewHub returns a Hub with no connections.
+func NewHub() *Hub {
+	return &Hub{clients: map[*session.Session]*Client{}, actors: map[int32]*Actor{}}
+}
+
+// Client returns the connection of p, or nil if p has none that h wrapped.
+func (h *Hub) Client(p *player.Player) *Client { return h.client(p.Data().Session) }
+
+func (h *Hub) client(s *session.Session) *Client {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return h.clients[s]
+}
+
+// Listener wraps l, so that every connection it accepts goes through h.
+func (h *Hub) Listener(l server.Listener) server.Listener { return listener{l, h} }
+
+type listener struct {
+	server.Listener
+	hub *Hub
+}
+
+func (l listener) Accept() (session.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return l.hub.Wrap(conn), nil
+}
+
+// Disconnect unwraps conn, because listeners assert the type of their own.
+func (l listener) Disconnect(conn session.Conn, reason string) error {
+	if c, ok := conn.(*Client); ok {
+		conn = c.Conn
+	}
+	return l.Listener.Disconnect(conn, reason)
+}

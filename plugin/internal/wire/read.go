@@ -1,0 +1,162 @@
+package wire
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/sandertv/gophertunnel/minecraft/protocol"
+	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
+)
+
+// Dragonfly reads every block of the box that a player's move spans, so a single
+// wild position would stall the world. These bound that box, far above any real move.
+const (
+	maxMoveVolume = 200_000
+	maxMoveLength = 1024
+)
+
+// reader is the state of ReadPacket.
+type reader struct {
+	joined bool
+	prompt Prompt
+	// sign is the block that the packet handled last wrote on, if any.
+	sign *cube.Pos
+	// lastInput is the position in the latest input given to the session.
+	lastInput atomic.Pointer[mgl32.Vec3]
+	// outOfStep is set when the client's inventories have to be sent afresh.
+	outOfStep atomic.Bool
+}
+
+// ReadPacket returns the next packet that the session should handle. Those that
+// it cannot are handled here, in their turn.
+func (c *Client) ReadPacket() (packet.Packet, error) {
+	if !c.joined {
+		c.joined = true
+		c.join()
+	}
+	if pos := c.sign; pos != nil {
+		c.sign = nil
+		c.call(func(tx *world.Tx, p *player.Player) { c.hub.SignWritten(tx, p, *pos) })
+	}
+	if c.outOfStep.Swap(false) {
+		return c.resync(), nil
+	}
+	for {
+		pk, err := c.Conn.ReadPacket()
+		if err != nil || c.admit(pk) {
+			return pk, err
+		}
+	}
+}
+
+// admit handles or corrects pk, and reports whether the session should get it.
+func (c *Client) admit(pk packet.Packet) bool {
+	switch pk := pk.(type) {
+	case *packet.PlayerAuthInput:
+		c.input(pk)
+	case *packet.Interact:
+		switch pk.ActionType {
+		case packet.InteractActionLeaveVehicle:
+			c.leave()
+			return false
+		case packet.InteractActionMouseOverEntity:
+			c.hover(pk.TargetEntityRuntimeID)
+		}
+	case *packet.InventoryTransaction:
+		if use, ok := pk.TransactionData.(*protocol.UseItemOnEntityTransactionData); ok {
+			return !c.use(use)
+		}
+	case *packet.ItemStackRequest:
+		pk.Requests = c.vet(pk.Requests)
+	case *packet.BlockActorData:
+		if c.hub.SignWritten != nil && pk.NBTData["id"] == "Sign" {
+			c.sign = &cube.Pos{int(pk.Position[0]), int(pk.Position[1]), int(pk.Position[2])}
+		}
+	}
+	return true
+}
+
+func (c *Client) input(pk *packet.PlayerAuthInput) {
+	s, last := c.seat.Load(), c.lastInput.Load()
+	if seated := s != nil && s.steer(pk); !seated && (last == nil || wild(*last, pk.Position)) {
+		// After a teleport, a long way from the last input is still close to the player.
+		c.call(func(_ *world.Tx, p *player.Player) {
+			if at := eyes(p.Position()); wild(at, pk.Position) {
+				pk.Position = at
+			}
+		})
+	}
+	at := pk.Position
+	c.lastInput.Store(&at)
+
+	if req, ok := pk.ItemStackRequest.Value(); ok {
+		// There is room for only one request here, so it cannot be split.
+		if refused(req) || c.guarded() && touchesWindow(req) && len(req.Actions) > 1 {
+			pk.ItemStackRequest = protocol.Option(refusal(req))
+		}
+	}
+}
+
+// wild reports whether a move is too long to be real, or is not a number.
+func wild(from, to mgl32.Vec3) bool {
+	d := vec64(to).Sub(vec64(from))
+	volume := (math.Abs(d[0]) + 3) * (math.Abs(d[1]) + 4) * (math.Abs(d[2]) + 3)
+	return math.IsNaN(volume) || volume > maxMoveVolume || d.Len() > maxMoveLength
+}
+
+// target returns the cart that id names, directly or through its knot.
+func (c *Client) target(id uint64) (*Actor, uint64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if id > knotBase {
+		id -= knotBase
+	}
+	if ct := c.cartByID[id]; ct != nil {
+		return ct.actor, id
+	}
+	return nil, 0
+}
+
+// use handles a click on a cart, which the session would not pass to it, and
+// reports whether it did.
+func (c *Client) use(data *protocol.UseItemOnEntityTransactionData) bool {
+	a, id := c.target(data.TargetEntityRuntimeID)
+	if a == nil {
+		return false
+	}
+	if data.TargetEntityRuntimeID = id; data.ActionType != protocol.UseItemOnEntityActionInteract {
+		return false
+	}
+	c.call(func(tx *world.Tx, p *player.Player) {
+		slot := int(data.HotBarSlot)
+		held, _ := p.Inventory().Item(slot)
+		e, ok := a.Handle.Entity(tx)
+		if !ok || c.session.VerifyAndSetHeldSlot(slot, held, p) != nil {
+			return
+		}
+		// This is where reach is checked and the host's handler may object.
+		if target, ok := e.(Target); ok && p.UseItemOnEntity(e) {
+			target.Click(p)
+		}
+	})
+	return true
+}
+
+// hover sets the text of a touch screen's button for what the player looks at.
+func (c *Client) hover(id uint64) {
+	var prompt Prompt
+	if a, _ := c.target(id); a != nil {
+		prompt = a.Model.Prompt
+	}
+	if prompt != c.prompt {
+		c.prompt = prompt
+		c.send(&packet.SetActorData{
+			EntityRuntimeID: selfID,
+			EntityMetadata:  protocol.EntityMetadata{protocol.EntityDataKeyInteractText: string(prompt)},
+		})
+	}
+}

@@ -1,0 +1,61 @@
+package wire
+
+import (
+	"strings"
+
+	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
+)
+
+// WritePacket writes a packet of the session's, with whatever has to go with it.
+func (c *Client) WritePacket(pk packet.Packet) error {
+	if _, ok := pk.(*packet.Disconnect); ok {
+		// This one comes from a world, which must not wait for the writer.
+		return c.Conn.WritePacket(pk)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+
+	pass := true
+	switch pk := pk.(type) {
+	case *packet.SetTime:
+		if pk.Time == cueTime {
+			c.play()
+			return nil
+		}
+	case *packet.AddActor:
+		if !strings.HasSuffix(pk.EntityType, "minecart") {
+			break
+		}
+		if a := c.hub.actor(pk.EntityMetadata); a != nil {
+			c.addCart(a, pk)
+			return nil
+		}
+	case *packet.AddPlayer:
+		c.addPerson(pk)
+		return nil
+	case *packet.RemoveActor:
+		c.remove(uint64(pk.EntityUniqueID))
+	case *packet.SetActorData:
+		c.patch(pk)
+	case *packet.MoveActorAbsolute:
+		if c.cartByID[pk.EntityRuntimeID] != nil {
+			pk.Rotation = rotation(pk.Rotation[1], pk.Rotation[0])
+		}
+		// A rider's own client moves them with their cart.
+		pass = pk.EntityRuntimeID != selfID || c.seated == nil || c.seated.Ended()
+	case *packet.MovePlayer:
+		c.teleported(pk.EntityRuntimeID)
+	case *packet.ContainerOpen:
+		pass = c.opened(pk)
+	case *packet.ContainerClose:
+		pass = c.shut(pk)
+	case *packet.InventorySlot:
+		pass = !c.muted
+	case *packet.ItemStackResponse:
+		pass = c.respond(pk)
+	}
+	if !pass {
+		return nil
+	}
+	return c.Conn.WritePacket(pk)
+}
