@@ -1,0 +1,139 @@
+package cart
+
+import (
+	"math"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// shove is the speed, in blocks a tick, at which touching bodies part.
+	shove = 0.05
+	// sidestep is the speed at which a train puts a walker out of its way.
+	sidestep = 0.3
+	// bumpKeep is the share of its own velocity that a cart keeps in a bump.
+	bumpKeep = 0.2
+)
+
+// traffic is what one cart meets during its Step.
+type traffic struct {
+	cart    *Cart
+	walkers []walker
+	// hit or hitWalker is the body that blocked it last.
+	hit       *Cart
+	hitWalker *walker
+}
+
+func (t *traffic) Visit(pos cube.Pos, r railphysics.Rail) bool { return t.cart.Visit(pos, r) }
+func (t *traffic) Press(pos cube.Pos)                          { rail.Press(t.cart.yard.tx, pos) }
+
+func (t *traffic) Sweep(from, delta mgl64.Vec3) float64 {
+	free, hit := t.cart.Sweep(from, delta)
+	if hit != nil {
+		t.hit, t.hitWalker = hit, nil
+	}
+	if len(t.walkers) == 0 || t.cart.inTrain() {
+		return free
+	}
+	for i := range t.walkers {
+		if f := railphysics.Sweep(from, delta, t.walkers[i].box); f < free {
+			free, t.hit, t.hitWalker = f, nil, &t.walkers[i]
+		}
+	}
+	return free
+}
+
+// Sweep returns the share of delta that c could move from the position given
+// before touching a cart of another train or of none, and that cart.
+func (c *Cart) Sweep(from, delta mgl64.Vec3) (free float64, hit *Cart) {
+	low, high := from, from
+	for _, axis := range [...]int{0, 2} {
+		if d := delta[axis]; d < 0 {
+			low[axis] += d
+		} else {
+			high[axis] += d
+		}
+		low[axis] -= railphysics.Width
+		high[axis] += railphysics.Width
+	}
+	free = 1
+	for _, other := range c.yard.near(low, high) {
+		if other == c || c.head != nil && other.head == c.head {
+			continue
+		}
+		if f := railphysics.Sweep(from, delta, railphysics.Box(other.body.Pos)); f < free {
+			free, hit = f, other
+		}
+	}
+	return free, hit
+}
+
+// bump shares out the push of a blocked move.
+func (t *traffic) bump() {
+	c, other := t.cart, t.hit
+	if w := t.hitWalker; w != nil && c.kind == Minecart {
+		w.SetVelocity(w.Velocity().Add(apart(c.body.Pos, w.Position()).Mul(0.25)))
+	}
+	if other == nil || other.removed {
+		return
+	}
+	u, theirs := apart(c.body.Pos, other.body.Pos), level(other.Velocity())
+	switch {
+	case c.kind == Furnace && other.kind != Furnace:
+		other.push(theirs.Mul(bumpKeep).Add(level(c.Velocity())).Add(u))
+	case other.kind == Furnace && c.kind != Furnace:
+		c.push(theirs.Sub(u))
+	default:
+		// The collision has taken the mover's own speed, so the mean is half theirs.
+		mean := theirs.Mul(0.5)
+		c.push(mean.Sub(u))
+		other.push(theirs.Mul(bumpKeep).Add(mean).Add(u))
+	}
+}
+
+// push sets the level velocity of c, unless nothing may push it.
+func (c *Cart) push(v mgl64.Vec3) {
+	if !c.immune() {
+		v[1] = c.body.Vel[1]
+		c.body.SetVelocity(v)
+	}
+}
+
+func (c *Cart) immune() bool { return c.inTrain() && c.yard.rules.PushImmunity }
+
+// Contact lets walkers push the carts that they overlap, and has trains put them aside.
+func (y *Yard) Contact() {
+	for _, w := range y.walkers {
+		own := w.Velocity()
+		vel := own
+		for _, c := range y.Within(w.box) {
+			u := apart(w.Position(), c.body.Pos)
+			if c.inTrain() && c.Speed() >= shove {
+				ahead := c.body.Facing()
+				side := mgl64.Vec3{ahead[2], 0, -ahead[0]}
+				vel = side.Mul(math.Copysign(sidestep, -side.Dot(u)))
+				break
+			}
+			c.push(level(c.Velocity()).Add(u))
+			vel = vel.Sub(u.Mul(0.25))
+		}
+		if vel != own {
+			w.SetVelocity(vel)
+		}
+	}
+}
+
+// apart returns the level shove that a body at from gives one at to.
+func apart(from, to mgl64.Vec3) mgl64.Vec3 {
+	d := level(to.Sub(from))
+	dist := d.Len()
+	if dist < 0.01 {
+		return mgl64.Vec3{}
+	}
+	return d.Mul(shove * min(1, 1/dist) / dist)
+}
+
+func level(v mgl64.Vec3) mgl64.Vec3 { return mgl64.Vec3{v[0], 0, v[2]} }

@@ -1,0 +1,16 @@
+// Package cart holds the six minecarts: their entity types and items, seats,
+// cargo, damage and contact.
+//
+// A cart is a Dragonfly entity, so a handler or a search of the world finds one
+// with a type assertion:
+//
+//	for e := range tx.EntitiesWithin(box) {
+//		if c, ok := e.(*cart.Cart); ok && c.Kind() == cart.Chest {
+//			c.Inventory().AddItem(item.NewStack(item.Coal{}, 64))
+//		}
+//	}
+//
+// Carts do not move themselves, because Dragonfly ticks entities in a random
+// order. Each belongs to the Yard of its world, which is stepped once a tick.
+// Like any entity, a cart may be used only in a transaction of its world.
+package cart

@@ -1,0 +1,195 @@
+package cart
+
+import (
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item/inventory"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/wire"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Unsaved is a key in the NBT of every live cart. Such an entity must be kept out
+// of its chunk's record: carts are saved by their State.
+const Unsaved = "trains:unsaved"
+
+// unsaved is shared, since Dragonfly only copies from what EncodeNBT returns.
+var unsaved = map[string]any{Unsaved: byte(1)}
+
+// Types returns an entity type for each Kind, for a world's entity registry.
+// find returns the Yard of a world, or nil if it has none.
+func Types(find func(*world.World) *Yard) []world.EntityType {
+	types := make([]world.EntityType, len(kinds))
+	for k := range types {
+		types[k] = &entityType{kind: Kind(k), find: find}
+	}
+	return types
+}
+
+// YardOf returns the Yard of the world of tx, or nil if carts cannot run there.
+func YardOf(tx *world.Tx) *Yard {
+	t, _ := tx.World().EntityRegistry().Lookup(Minecart.Identifier())
+	if t, ok := t.(*entityType); ok {
+		return t.yard(tx)
+	}
+	return nil
+}
+
+type entityType struct {
+	kind Kind
+	find func(*world.World) *Yard
+}
+
+func (t *entityType) yard(tx *world.Tx) *Yard {
+	y := t.find(tx.World())
+	if y != nil {
+		y.Enter(tx)
+	}
+	return y
+}
+
+// Open returns the cart itself. The usual entity.Ent would be allocated anew each
+// tick, which alone costs more than moving a trailer does.
+func (*entityType) Open(tx *world.Tx, h *world.EntityHandle, data *world.EntityData) world.Entity {
+	c, ok := data.Data.(*Cart)
+	if !ok {
+		return stranded{tx, h, data}
+	}
+	if tx.World() == c.yard.w {
+		c.yard.Enter(tx)
+	}
+	return c
+}
+
+func (t *entityType) EncodeEntity() string { return t.kind.Identifier() }
+
+// NetworkEncodeEntity shows the kinds that Bedrock lacks as a plain cart, which is
+// given a block to carry.
+func (t *entityType) NetworkEncodeEntity() string {
+	if t.kind.vanilla() {
+		return t.kind.Identifier()
+	}
+	return Minecart.Identifier()
+}
+
+func (*entityType) NetworkOffset() float64      { return wire.Offset }
+func (*entityType) BBox(world.Entity) cube.BBox { return railphysics.Box(mgl64.Vec3{}) }
+
+func (*entityType) EncodeNBT(data *world.EntityData) map[string]any {
+	c, ok := data.Data.(*Cart)
+	if !ok {
+		return data.Data.(map[string]any)
+	}
+	c.stored = true
+	return unsaved
+}
+
+// DecodeNBT is reached only for a cart that the game itself saved, in a world that
+// borrowed the registry but has no Yard to take the cart over.
+func (*entityType) DecodeNBT(m map[string]any, data *world.EntityData) { data.Data = m }
+
+// CartWithin implements rail.Carts.
+func (t *entityType) CartWithin(tx *world.Tx, box cube.BBox) bool {
+	y := t.yard(tx)
+	return y != nil && len(y.Within(box)) > 0
+}
+
+// Hold implements rail.Carts.
+func (t *entityType) Hold(tx *world.Tx, pos cube.Pos) *inventory.Inventory {
+	y := t.yard(tx)
+	if y == nil {
+		return nil
+	}
+	for _, c := range y.Within(cube.Box(0, 0, 0, 1, 1, 1).Translate(pos.Vec3())) {
+		if c.cargo != nil {
+			c.trade()
+			return c.cargo.inv
+		}
+	}
+	return nil
+}
+
+// Variant is how a connection recognises c. Clients never receive it.
+func (c *Cart) Variant() int32 { return c.yard.hub.Key(&c.actor) }
+
+// Tick is called by Dragonfly. The first cart to be ticked has the whole Yard
+// stepped once the world's tick is over.
+func (c *Cart) Tick(tx *world.Tx, _ int64) {
+	y := c.yard
+	if tx.World() != y.w || c.removed {
+		c.migrate(tx)
+		return
+	}
+	c.ticked, c.stored = uint32(y.ticks), false
+	if y.due != tx {
+		y.due = tx
+		tx.Defer(y.step)
+	}
+}
+
+// migrate hands a cart that the host has added to the world of tx over to that
+// world's Yard. The Yard that it was in has to let go of it first.
+func (c *Cart) migrate(tx *world.Tx) {
+	to := YardOf(tx)
+	if c.migrating || to == nil {
+		return
+	}
+	c.migrating = true
+	from, pos := c.yard, c.data.Pos
+	tx.Defer(func(*world.Tx) {
+		from.w.Do(func(tx *world.Tx) {
+			from.Enter(tx)
+			from.drop(c)
+			s := c.State()
+			to.w.Do(func(tx *world.Tx) {
+				if _, ok := c.H().Entity(tx); ok {
+					s.ID, s.Tags = to.host.NextID(), c.otherTags
+					s.Body.Derail()
+					s.Body.Pos = pos
+					c.despawn(tx)
+					to.Restore(tx, s)
+				}
+			})
+		})
+	})
+}
+
+// Close takes c out of its world. Dragonfly calls it for the carts of a chunk that
+// is unloading, which are kept with their trains until it loads again. Otherwise
+// it is the same as Remove.
+func (c *Cart) Close() error {
+	y := c.yard
+	switch {
+	case c.removed:
+	case c.stored || !y.land.Chunk(c.chunk.Pos).Running:
+		y.host.Unload(c)
+	default:
+		c.Remove(y.tx)
+	}
+	c.despawn(y.tx)
+	return nil
+}
+
+// despawn takes the entity of c out of the world of tx, if it is still there.
+func (c *Cart) despawn(tx *world.Tx) {
+	if _, ok := c.H().Entity(tx); ok {
+		tx.RemoveEntity(c)
+		_ = c.H().Close()
+	}
+}
+
+// stranded is a cart in a world with no Yard. It stands still and keeps its NBT.
+type stranded struct {
+	tx   *world.Tx
+	h    *world.EntityHandle
+	data *world.EntityData
+}
+
+func (s stranded) H() *world.EntityHandle  { return s.h }
+func (s stranded) Position() mgl64.Vec3    { return s.data.Pos }
+func (s stranded) Rotation() cube.Rotation { return s.data.Rot }
+
+func (s stranded) Close() error {
+	s.tx.RemoveEntity(s)
+	return s.h.Close()
+}

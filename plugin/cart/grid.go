@@ -1,0 +1,146 @@
+package cart
+
+import (
+	"math"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+type chunk = terrain.Chunk[area]
+
+// area is what a Yard keeps for one chunk. Its carts are filed by the column that
+// their centre is in, because the world's own search looks at every entity of a
+// chunk, and lags a tick behind those that cross a border.
+type area struct {
+	columns *[256]*Cart
+	carts   int
+
+	// surveyed is the tick for which watched and plain hold.
+	surveyed int64
+	// watched is set if the stage has a viewer here, and plain holds the others.
+	watched bool
+	plain   []world.Viewer
+	// walkers and litter are the players, mobs and dropped items in reach of here.
+	walkers []walker
+	litter  []litter
+
+	// traded and entangled are the store count at the last exchange of items, with
+	// the chunks around and with this one.
+	traded, entangled int
+}
+
+func (a *area) column(x, z int32) **Cart { return &a.columns[x&15<<4|z&15] }
+
+func floor(v float64) int32 { return int32(math.Floor(v)) }
+
+// settle records where the body of c now is.
+func (c *Cart) settle() {
+	pos := c.body.Pos
+	c.data.Pos, c.moved = pos, true
+	if x, z := floor(pos[0]), floor(pos[2]); x != c.x || z != c.z {
+		c.unfile()
+		c.file(x, z)
+	}
+}
+
+func (c *Cart) file(x, z int32) {
+	if pos := (world.ChunkPos{x >> 4, z >> 4}); c.chunk == nil || c.chunk.Pos != pos {
+		c.chunk = c.yard.occupy(pos)
+	}
+	c.x, c.z = x, z
+	head := c.chunk.Data.column(x, z)
+	c.next, *head = *head, c
+	c.chunk.Data.carts++
+}
+
+func (c *Cart) unfile() {
+	link := c.chunk.Data.column(c.x, c.z)
+	for *link != c {
+		link = &(*link).next
+	}
+	*link, c.next = c.next, nil
+	c.chunk.Data.carts--
+}
+
+// occupy returns the chunk at pos, ready to take a cart.
+func (y *Yard) occupy(pos world.ChunkPos) *chunk {
+	ch := y.land.Chunk(pos)
+	if ch.Data.columns == nil {
+		ch.Data.columns = new([256]*Cart)
+	}
+	if ch.Data.carts == 0 {
+		// Carts are saved when the world stores a chunk, so each must be in one that it will.
+		y.land.Mark(ch)
+		y.around(pos, func(*chunk) {})
+	}
+	return ch
+}
+
+// around calls f for the chunk at pos and its eight neighbours. Asking for a chunk
+// is also what gets it surveyed.
+func (y *Yard) around(pos world.ChunkPos, f func(*chunk)) {
+	for dx := int32(-1); dx <= 1; dx++ {
+		for dz := int32(-1); dz <= 1; dz++ {
+			f(y.land.Chunk(world.ChunkPos{pos[0] + dx, pos[1] + dz}))
+		}
+	}
+}
+
+// near returns the carts, at any height, whose centres are in the columns from low
+// to high. The slice is good until the next search.
+func (y *Yard) near(low, high mgl64.Vec3) []*Cart {
+	found := y.found[:0]
+	x0, x1, z0, z1 := floor(low[0]), floor(high[0]), floor(low[2]), floor(high[2])
+	for cx := x0 >> 4; cx <= x1>>4; cx++ {
+		for cz := z0 >> 4; cz <= z1>>4; cz++ {
+			a := &y.land.Chunk(world.ChunkPos{cx, cz}).Data
+			if a.carts == 0 {
+				continue
+			}
+			for x := max(x0, cx<<4); x <= min(x1, cx<<4+15); x++ {
+				for z := max(z0, cz<<4); z <= min(z1, cz<<4+15); z++ {
+					for c := *a.column(x, z); c != nil; c = c.next {
+						found = append(found, c)
+					}
+				}
+			}
+		}
+	}
+	y.found = found
+	return found
+}
+
+// Within returns the carts that overlap box. The slice is good until y is next used.
+func (y *Yard) Within(box cube.BBox) []*Cart {
+	if y.count == 0 {
+		return nil
+	}
+	area := box.Grow(railphysics.HalfWidth)
+	found := y.near(area.Min(), area.Max())
+	inside := found[:0]
+	for _, c := range found {
+		if railphysics.Box(c.body.Pos).IntersectsWith(box) {
+			inside = append(inside, c)
+		}
+	}
+	return inside
+}
+
+// On returns the carts that stand on the rail at pos. The slice is good until y is
+// next used.
+func (y *Yard) On(pos cube.Pos) []*Cart {
+	// A cart at the very end of its piece is filed under the next column.
+	const edge = 1e-6
+	found := y.near(pos.Vec3().Sub(mgl64.Vec3{edge, 0, edge}), pos.Vec3().Add(mgl64.Vec3{1, 0, 1}))
+	on := found[:0]
+	for _, c := range found {
+		if c.body.OnRails && c.body.Piece.Pos == pos {
+			on = append(on, c)
+		}
+	}
+	return on
+}

@@ -1,0 +1,107 @@
+package cart
+
+import (
+	"errors"
+	"image"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/item/category"
+	"github.com/df-mc/dragonfly/server/item/creative"
+	"github.com/df-mc/dragonfly/server/item/recipe"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Dragonfly adds the recipes and creative entries of the vanilla carts itself, once
+// their items exist.
+func init() {
+	for _, k := range Kinds() {
+		world.RegisterItem(k.Item())
+		if !k.vanilla() {
+			creative.RegisterItem(creative.Item{Stack: item.NewStack(k.Item(), 1), Group: "itemGroup.name.minecart"})
+		}
+	}
+	craft(Furnace, Minecart.Item(), block.Furnace{})
+	// Dragonfly has no dispenser block to build on.
+	craft(Dispenser, Chest.Item(), item.Bow{}, block.RedstoneWire{})
+}
+
+func craft(k Kind, parts ...world.Item) {
+	input := make([]recipe.Item, len(parts))
+	for i, part := range parts {
+		input[i] = item.NewStack(part, 1)
+	}
+	recipe.Register(recipe.NewShapeless(input, item.NewStack(k.Item(), 1), "crafting_table"))
+}
+
+// Item returns the item that places a cart of kind k.
+func (k Kind) Item() world.Item {
+	if k.vanilla() {
+		return cartItem{k}
+	}
+	return drawnItem{cartItem{k}}
+}
+
+// stack returns the item that c drops when it breaks.
+func (c *Cart) stack() item.Stack {
+	s := item.NewStack(c.kind.Item(), 1)
+	if name := c.NameTag(); name != "" {
+		return s.WithCustomName(name)
+	}
+	return s
+}
+
+type cartItem struct{ kind Kind }
+
+func (i cartItem) EncodeItem() (string, int16) { return i.kind.Identifier(), 0 }
+func (cartItem) MaxCount() int                 { return 1 }
+
+// UseOnBlock places the cart on the rail at pos, facing the way that the user looks.
+func (i cartItem) UseOnBlock(pos cube.Pos, _ cube.Face, _ mgl64.Vec3, tx *world.Tx, user item.User, ctx *item.UseContext) bool {
+	p, isPlayer := user.(*player.Player)
+	if isPlayer && !p.GameMode().AllowsEditing() {
+		return false
+	}
+	err := i.place(tx, pos, user)
+	if err == nil {
+		ctx.SubtractFromCount(1)
+		return true
+	}
+	// The other two explain themselves, and a client often sends a click twice.
+	if isPlayer && !errors.Is(err, ErrNoRail) && !errors.Is(err, ErrOccupied) {
+		p.Message("§cCannot place the cart: " + err.Error() + ".")
+	}
+	return false
+}
+
+func (i cartItem) place(tx *world.Tx, pos cube.Pos, user item.User) error {
+	y := YardOf(tx)
+	if y == nil {
+		return ErrNoYard
+	}
+	site, err := y.SiteAt(i.kind, pos, cube.Rotation{user.Rotation().Yaw()}.Vec3())
+	if err != nil {
+		return err
+	}
+	held, _ := user.HeldItems()
+	site.Name = held.CustomName()
+	_, err = y.Spawn(tx, site)
+	return err
+}
+
+// drawnItem is a cart that Bedrock has no item for.
+type drawnItem struct{ cartItem }
+
+func (i drawnItem) Texture() image.Image { return icon(i.kind) }
+
+func (drawnItem) Category() category.Category { return category.Items().WithGroup("minecart") }
+
+func (i drawnItem) Name() string {
+	if i.kind == Furnace {
+		return "Minecart with Furnace"
+	}
+	return "Minecart with Dispenser"
+}

@@ -1,0 +1,108 @@
+package cart
+
+import (
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/entity"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// pruneEvery is the ticks after which chunks that no cart has been near are let go.
+	pruneEvery = 1200
+	// tickReach is further than a cart's nose can get from its centre in one tick.
+	tickReach = railphysics.TopSpeed + 1
+)
+
+// walker is a player or a mob, for the length of one tick.
+type walker struct {
+	entity.Living
+	box cube.BBox
+}
+
+// litter is a dropped stack, for the length of one tick.
+type litter struct {
+	handle *world.EntityHandle
+	pos    mgl64.Vec3
+}
+
+// Survey starts a tick: it finds the viewers, walkers and dropped items near carts.
+func (y *Yard) Survey(tx *world.Tx) {
+	y.Enter(tx)
+	if y.ticks%pruneEvery == 0 {
+		y.prune()
+	}
+	clear(y.walkers)
+	y.walkers = y.walkers[:0]
+	chunks := y.land.All()
+	for _, ch := range chunks {
+		if a := &ch.Data; len(a.walkers)+len(a.litter) > 0 {
+			clear(a.walkers)
+			clear(a.litter)
+			a.walkers, a.litter = a.walkers[:0], a.litter[:0]
+		}
+	}
+	for _, ch := range chunks {
+		if ch.Data.carts > 0 {
+			y.land.Mark(ch)
+			y.invite(ch)
+		}
+		// The world has just filed every entity by its position, as we have the carts.
+		if ch.Column != nil && len(ch.Column.Entities) != ch.Data.carts {
+			for _, h := range ch.Column.Entities {
+				y.notice(h)
+			}
+		}
+	}
+}
+
+func (y *Yard) prune() {
+	for _, ch := range y.land.All() {
+		if ch.Data.carts > 0 {
+			y.around(ch.Pos, func(*chunk) {})
+		}
+	}
+	y.land.Prune()
+}
+
+// notice files the entity of h with the chunks whose carts may meet it this tick.
+func (y *Yard) notice(h *world.EntityHandle) {
+	t := h.Type()
+	if _, ours := t.(*entityType); ours || t == entity.ItemType && y.hoppers == 0 {
+		return
+	}
+	e, ok := h.Entity(y.tx)
+	if !ok {
+		return
+	}
+	box := t.BBox(e).Translate(e.Position())
+	if t == entity.ItemType {
+		y.reach(box, func(a *area) { a.litter = append(a.litter, litter{h, e.Position()}) })
+		return
+	}
+	l, ok := e.(entity.Living)
+	if !ok || l.Dead() || y.riders[h.UUID()] != nil {
+		return
+	}
+	if g, ok := e.(interface{ GameMode() world.GameMode }); ok && !g.GameMode().HasCollision() {
+		return
+	}
+	w := walker{l, box}
+	y.walkers = append(y.walkers, w)
+	y.reach(box, func(a *area) { a.walkers = append(a.walkers, w) })
+}
+
+// reach calls f for each chunk with carts that could get to box within a tick.
+func (y *Yard) reach(box cube.BBox, f func(*area)) {
+	box = box.Grow(tickReach)
+	low, high := terrain.ChunkOf(cube.PosFromVec3(box.Min())), terrain.ChunkOf(cube.PosFromVec3(box.Max()))
+	for x := low[0]; x <= high[0]; x++ {
+		for z := low[1]; z <= high[1]; z++ {
+			if ch := y.land.Held(world.ChunkPos{x, z}); ch != nil && ch.Data.carts > 0 {
+				f(&ch.Data)
+			}
+		}
+	}
+}

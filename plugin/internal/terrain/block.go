@@ -1,0 +1,164 @@
+package terrain
+
+import (
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/block/model"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+// Feature is what a block does to a cart, besides carrying or stopping it.
+type Feature uint8
+
+// The features that carts care about.
+const (
+	Nothing Feature = iota
+	Water
+	Lava
+	Fire
+	NetherPortal
+	EndPortal
+	Container
+	Sign
+)
+
+// info is what is known of one block state.
+type info struct {
+	cell    railphysics.Cell
+	copper  railphysics.Copper
+	feature Feature
+}
+
+// describe works out the info of b, which is at pos.
+func describe(b world.Block, pos cube.Pos, tx *world.Tx) (i info) {
+	i.cell.Traits = railphysics.Loaded
+	switch b.Model().(type) {
+	case model.Empty, model.Portal:
+	case model.Solid:
+		i.cell.Traits |= railphysics.Solid
+		if world.RedstoneFullPowerConductor(pos, b, tx) {
+			i.cell.Traits |= railphysics.Conductor
+		}
+	default:
+		i.cell.Traits |= railphysics.Shaped
+	}
+	switch b := b.(type) {
+	case rail.Block:
+		i.cell.Rail = b.Track()
+	case block.Copper:
+		i.copper = railphysics.Fresh + railphysics.Copper(b.Oxidation.Uint8())
+	case block.Water:
+		i.feature = Water
+	case block.Lava:
+		i.feature = Lava
+	case block.Fire:
+		i.feature = Fire
+	case block.Portal:
+		i.feature = NetherPortal
+	case block.EndPortal:
+		i.feature = EndPortal
+	case block.Container:
+		i.feature = Container
+	case block.Sign:
+		i.feature = Sign
+	}
+	return i
+}
+
+// at returns the info of one layer of the cell at pos, which lies in the loaded
+// chunk c.
+func (m *Map[T]) at(c *Chunk[T], pos cube.Pos, layer uint8) info {
+	if pos[1] < m.height[0] || pos[1] > m.height[1] {
+		return info{cell: railphysics.Cell{Traits: railphysics.Loaded}}
+	}
+	layers := c.Column.Sub()[(pos[1]-m.height[0])>>4].Layers()
+	if int(layer) >= len(layers) {
+		return info{cell: railphysics.Cell{Traits: railphysics.Loaded}}
+	}
+	id := layers[layer].At(byte(pos[0]), byte(pos[1]), byte(pos[2]))
+	if int(id) < len(m.infos) && m.infos[id].cell.Traits != 0 {
+		return m.infos[id]
+	}
+	return m.learn(id, pos)
+}
+
+func (m *Map[T]) learn(id uint32, pos cube.Pos) info {
+	if missing := int(id) + 1 - len(m.infos); missing > 0 {
+		m.infos = append(m.infos, make([]info, missing)...)
+	}
+	m.infos[id] = describe(m.tx.World().BlockRegistry().BlockByRuntimeIDOrAir(id), pos, m.tx)
+	return m.infos[id]
+}
+
+// Cell describes the block at pos. It lacks the Loaded trait where carts may
+// not move.
+func (m *Map[T]) Cell(pos cube.Pos) railphysics.Cell {
+	c := m.Chunk(ChunkOf(pos))
+	if c.Column == nil {
+		return railphysics.Cell{}
+	}
+	cell := m.at(c, pos, 0).cell
+	if !c.Running {
+		cell.Traits &^= railphysics.Loaded
+	}
+	return cell
+}
+
+// Feature returns the feature of the block at pos.
+func (m *Map[T]) Feature(pos cube.Pos) Feature {
+	c := m.Chunk(ChunkOf(pos))
+	if c.Column == nil {
+		return Nothing
+	}
+	return m.at(c, pos, 0).feature
+}
+
+// Bed returns the copper under pos, and whether there is water in pos.
+func (m *Map[T]) Bed(pos cube.Pos) (railphysics.Copper, bool) {
+	c := m.Chunk(ChunkOf(pos))
+	if c.Column == nil {
+		return railphysics.NoCopper, false
+	}
+	wet := m.at(c, pos, 1).feature == Water || m.at(c, pos, 0).feature == Water
+	pos[1]--
+	return m.at(c, pos, 0).copper, wet
+}
+
+// Furnished reports whether there may be a sign or a container next to pos. It is
+// much cheaper than looking.
+func (m *Map[T]) Furnished(pos cube.Pos) bool {
+	low, high := ChunkOf(pos.Sub(cube.Pos{1, 0, 1})), ChunkOf(pos.Add(cube.Pos{1, 0, 1}))
+	for x := low[0]; x <= high[0]; x++ {
+		for z := low[1]; z <= high[1]; z++ {
+			if c := m.Chunk(world.ChunkPos{x, z}); c.Column != nil && len(c.Column.BlockEntities) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Block returns the block at pos, or air if it is not loaded.
+func (m *Map[T]) Block(pos cube.Pos) world.Block {
+	b, _ := m.tx.BlockLoaded(pos)
+	return b
+}
+
+// Boxes returns the collision boxes of the block at pos.
+func (m *Map[T]) Boxes(pos cube.Pos) []cube.BBox { return m.Block(pos).Model().BBox(pos, m) }
+
+// Slipperiness returns the share of its speed that a cart keeps on the block at pos.
+func (m *Map[T]) Slipperiness(pos cube.Pos) float64 {
+	const ordinary, ice = 0.6, 0.98
+	b := m.Block(pos)
+	if f, ok := b.(block.Frictional); ok {
+		return f.Friction()
+	}
+	// Dragonfly v0.11.4 knows plain ice by name only.
+	if name, _ := b.EncodeBlock(); name == "minecraft:ice" || name == "minecraft:frosted_ice" {
+		return ice
+	}
+	return ordinary
+}

@@ -1,0 +1,201 @@
+// Package terrain reads blocks for carts, several times faster than a
+// transaction does and without ever waiting for a chunk.
+//
+// It holds on to a world's live chunks rather than copies of their blocks, so
+// there is nothing to go stale when a block changes.
+package terrain
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
+)
+
+// slots is the size of the tables that are indexed by a chunk's low bits.
+const slots = 64 * 64
+
+func slotOf(pos world.ChunkPos) int { return int(pos[0]&63<<6 | pos[1]&63) }
+
+// ChunkOf returns the chunk that holds pos.
+func ChunkOf(pos cube.Pos) world.ChunkPos {
+	return world.ChunkPos{int32(pos[0] >> 4), int32(pos[2] >> 4)}
+}
+
+// Corner returns a block of the chunk at pos, at a height that every world has.
+func Corner(tx *world.Tx, pos world.ChunkPos) cube.Pos {
+	return cube.Pos{int(pos[0]) << 4, tx.Range()[0], int(pos[1]) << 4}
+}
+
+// Chunk is a Map's hold on one chunk, with the caller's Data for it.
+type Chunk[T any] struct {
+	Pos world.ChunkPos
+	// Column is nil while the chunk is not loaded.
+	Column *world.Column
+	// Viewers are those of the chunk, as of the current transaction.
+	Viewers []world.Viewer
+	// Running is true if carts may move in the chunk.
+	Running bool
+	Data    T
+
+	marked, used bool
+	loads        uint32
+	checked      uint64
+}
+
+// Map is the land of one world. Only Reloaded may be called from outside a
+// transaction of that world.
+type Map[T any] struct {
+	// Synchronous makes chunks run without a viewer, as such a world's do.
+	Synchronous bool
+	// Closed, if not nil, reports chunks that must not run although they could.
+	Closed func(world.ChunkPos) bool
+
+	tx     *world.Tx
+	epoch  uint64
+	height cube.Range
+	infos  []info
+
+	last   *Chunk[T]
+	recent [slots]*Chunk[T]
+	chunks map[world.ChunkPos]*Chunk[T]
+	list   []*Chunk[T]
+	loads  [slots]atomic.Uint32
+}
+
+// Enter makes tx the transaction that m reads through.
+func (m *Map[T]) Enter(tx *world.Tx) {
+	if m.chunks == nil {
+		m.chunks, m.height = map[world.ChunkPos]*Chunk[T]{}, tx.Range()
+	}
+	m.tx = tx
+	m.Recheck()
+}
+
+// Recheck makes m look again at which chunks are loaded and running.
+func (m *Map[T]) Recheck() {
+	m.epoch++
+	m.last = nil
+}
+
+// Reloaded tells m that the world is reading the chunk at pos anew, so that any
+// hold on it from before is worthless.
+func (m *Map[T]) Reloaded(pos world.ChunkPos) { m.loads[slotOf(pos)].Add(1) }
+
+// Chunk returns the chunk at pos, loaded or not.
+func (m *Map[T]) Chunk(pos world.ChunkPos) *Chunk[T] {
+	if c := m.last; c != nil && c.Pos == pos {
+		return c
+	}
+	return m.find(pos)
+}
+
+func (m *Map[T]) find(pos world.ChunkPos) *Chunk[T] {
+	slot := &m.recent[slotOf(pos)]
+	c := *slot
+	if c == nil || c.Pos != pos {
+		if c = m.chunks[pos]; c == nil {
+			c = &Chunk[T]{Pos: pos}
+			m.chunks[pos], m.list = c, append(m.list, c)
+		}
+		*slot = c
+	}
+	if c.checked != m.epoch {
+		m.check(c)
+	}
+	c.used, m.last = true, c
+	return c
+}
+
+// Load returns the chunk that holds pos, and waits for it if it is not loaded.
+// It is for callers' own requests, never for the tick.
+func (m *Map[T]) Load(pos cube.Pos) *Chunk[T] {
+	c := m.Chunk(ChunkOf(pos))
+	if c.Column == nil {
+		m.tx.Block(pos)
+		m.check(c)
+	}
+	return c
+}
+
+// check brings c up to date with the current transaction.
+func (m *Map[T]) check(c *Chunk[T]) {
+	c.checked = m.epoch
+	corner := Corner(m.tx, c.Pos)
+	loads := m.loads[slotOf(c.Pos)].Load()
+	c.Viewers = m.tx.Viewers(corner.Vec3())
+	// A synchronous world unloads nothing, and no world unloads a viewed chunk.
+	loaded := len(c.Viewers) > 0 || m.Synchronous && c.Column != nil
+	if !loaded {
+		_, loaded = m.tx.BlockLoaded(corner)
+	}
+	if !loaded {
+		c.Column = nil
+	} else if c.Column == nil || c.loads != loads {
+		c.Column, c.loads, c.marked = column(m.tx, corner), loads, false
+		c.Viewers = m.tx.Viewers(corner.Vec3())
+	}
+	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0) && (m.Closed == nil || !m.Closed(c.Pos))
+}
+
+// column returns the loaded chunk that holds pos. Only a Loader hands one out.
+func column(tx *world.Tx, pos cube.Pos) *world.Column {
+	l := world.NewLoader(0, tx.World(), world.NopViewer{})
+	defer l.Close(tx)
+	l.Move(tx, pos.Vec3())
+	l.Load(tx, 1)
+	col, _ := l.Chunk(ChunkOf(pos))
+	return col
+}
+
+// Mark makes the world store c at every save until it unloads, which it does
+// only for chunks that it thinks modified. It reports whether c is loaded.
+func (m *Map[T]) Mark(c *Chunk[T]) bool {
+	if c.Column != nil && !c.marked {
+		pos := Corner(m.tx, c.Pos)
+		m.tx.SetBiome(pos, m.tx.Biome(pos))
+		c.marked = true
+	}
+	return c.Marked()
+}
+
+// Marked reports whether the world will store c.
+func (c *Chunk[T]) Marked() bool { return c.marked && c.Column != nil }
+
+// All returns every chunk that m holds, up to date. The slice is m's own.
+func (m *Map[T]) All() []*Chunk[T] {
+	for _, c := range m.list {
+		if c.checked != m.epoch {
+			m.check(c)
+		}
+	}
+	return m.list
+}
+
+// Prune lets go of the chunks that have not been asked for since the last Prune.
+func (m *Map[T]) Prune() {
+	m.last = nil
+	m.list = slices.DeleteFunc(m.list, func(c *Chunk[T]) bool {
+		if c.used {
+			c.used = false
+			return false
+		}
+		delete(m.chunks, c.Pos)
+		if slot := &m.recent[slotOf(c.Pos)]; *slot == c {
+			*slot = nil
+		}
+		return true
+	})
+}
+
+// Clear lets go of every chunk.
+func (m *Map[T]) Clear() {
+	for _, c := range m.list {
+		c.used = false
+	}
+	m.Prune()
+}
+
+// Held returns the chunk at pos if m holds it, without taking hold of it if not.
+func (m *Map[T]) Held(pos world.ChunkPos) *Chunk[T] { return m.chunks[pos] }
