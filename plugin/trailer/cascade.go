@@ -1,0 +1,204 @@
+package trailer
+
+import (
+	"math"
+
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// slack is a difference of readings that is put down to rounding.
+const slack = 1e-6
+
+// outcome is how an attempt to snap a trailer to a place ended.
+type outcome uint8
+
+const (
+	snapped outcome = iota
+	// obstructed means that a cart of another train, or of none, is in the way.
+	obstructed
+	// trackless means that there is no unbroken track to the place.
+	trackless
+)
+
+// Cascade brings each trailer to its place behind loco, which has just moved.
+func (r *Rake) Cascade(loco *cart.Cart) {
+	land, speed := loco.Yard().Land(), loco.Speed()
+	if len(r.Trailers) > 0 {
+		r.Trail.Reach(land, r.place(len(r.Trailers)-1))
+	}
+	var stopped, bunched bool
+	probe, ahead, bound := r.Trail.Probe(), loco, math.Inf(1)
+	// A handler may cut the train while a cell acts on one of its carts.
+	for i := 0; i < len(r.Trailers); i++ {
+		t := &r.Trailers[i]
+		c, place := t.Cart, r.place(i)
+		if !c.HasTag(cart.TagTrainMove) {
+			c.AddTag(cart.TagTrainMove)
+		}
+		if !t.OnTrail || !c.OnRails() {
+			t.OnTrail = r.find(t, place)
+		}
+
+		// One that has to wait holds up those behind it.
+		target := min(place, bound)
+		span := probe.Seek(target)
+		switch {
+		case stopped || straggles(t, place, span):
+			stopped = true
+			t.coast(speed, false)
+		case !t.OnTrail:
+			t.tow(speed, ahead)
+		case t.At > target+slack:
+			bunched = true
+			r.wait(land, t, speed, ahead)
+		default:
+			// In a tight train nothing else can be in the way, so only a trailer that has
+			// ground to make up looks.
+			switch r.snap(land, t, span, probe.Index, target, speed, target-t.At > speed+slack) {
+			case obstructed:
+				r.wait(land, t, speed, ahead)
+			case trackless:
+				t.tow(speed, ahead)
+			}
+		}
+		if ahead, bound = c, math.Inf(1); t.OnTrail {
+			bound = t.At - railphysics.Width
+		}
+	}
+	if bunched {
+		r.spread(land, speed)
+	}
+	r.Trail.Trim(r.Trail.Head - Spacing*float64(len(r.Trailers)) - SnapRange - scanReach)
+}
+
+// straggles reports whether t has fallen too far behind its place to be put there.
+// span is where the probe is, or nil if that is over a gap.
+func straggles(t *Trailer, place float64, span *railphysics.Span) bool {
+	if t.OnTrail {
+		return place-t.At > SnapRange
+	}
+	return span != nil && t.Cart.OnRails() && span.At(place-span.Start).Sub(t.Cart.Position()).Len() > SnapRange
+}
+
+// find looks for t on the trail, within reach of its place.
+func (r *Rake) find(t *Trailer, place float64) (found bool) {
+	if !t.Cart.OnRails() {
+		return false
+	}
+	best := float64(SnapRange)
+	for i := range r.Trail.Spans {
+		if at, along := reading(&r.Trail.Spans[i], t.Cart); along && math.Abs(at-place) <= best {
+			t.At, best, found = at, math.Abs(at-place), true
+		}
+	}
+	return found
+}
+
+// snap moves t along the trail to the reading target, which lies in span, the one
+// at index to. Every cell on the way acts on it.
+func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, target, speed float64, look bool) outcome {
+	if span == nil {
+		return trackless
+	}
+	c := t.Cart
+	first, last := to, to
+	if t.At < span.Start || t.At > span.End() || look {
+		var o outcome
+		if first, last, o = r.survey(land, t, to, target, look); o != snapped {
+			return o
+		}
+	}
+	rail := land.Cell(span.Pos).Rail
+	if !rail.Carries(span.Piece) {
+		return trackless
+	}
+	spans := r.Trail.Spans
+	t.At, c.Unplaced = target, 0
+	c.Place(span.Piece, target-span.Start, speed)
+	for i := first + 1; i < last; i++ {
+		if !c.Visit(spans[i].Pos, land.Cell(spans[i].Pos).Rail) {
+			return snapped
+		}
+	}
+	c.Visit(span.Pos, rail)
+	return snapped
+}
+
+// survey checks the track between t and the reading target, which lies in the span
+// at index to. It returns the indices of the first and last spans of that stretch.
+func (r *Rake) survey(land cart.Land, t *Trailer, to int, target float64, look bool) (first, last int, o outcome) {
+	spans := r.Trail.Spans
+	first, last = to, to
+	for first > 0 && spans[first].Start > t.At {
+		first--
+	}
+	for last < len(spans)-1 && spans[last].End() < t.At {
+		last++
+	}
+	if t.At < spans[first].Start-slack {
+		return first, last, trackless
+	}
+	for i := first; i < last; i++ {
+		if s := &spans[i]; !s.Meets(&spans[i+1]) || i > first && !land.Cell(s.Pos).Carries(s.Piece) {
+			return first, last, trackless
+		}
+	}
+	for i := first; look && i <= last; i++ {
+		s := &spans[i]
+		from, until := s.At(mgl64.Clamp(t.At-s.Start, 0, s.Length())), s.At(mgl64.Clamp(target-s.Start, 0, s.Length()))
+		if free, _ := t.Cart.Sweep(from, until.Sub(from)); free < 1 {
+			return first, last, obstructed
+		}
+	}
+	return first, last, snapped
+}
+
+// wait keeps t where it is until the probe reaches it.
+func (r *Rake) wait(land cart.Land, t *Trailer, speed float64, ahead *cart.Cart) {
+	probe := r.Trail.Probe()
+	span := probe.Seek(t.At)
+	if r.snap(land, t, span, probe.Index, t.At, 0, false) != snapped {
+		t.tow(speed, ahead)
+	}
+}
+
+// spread moves back the trailers that stand ahead of their places, as they do when
+// they have just coupled. It starts from the tail, so that none passes another.
+func (r *Rake) spread(land cart.Land, speed float64) {
+	floor := math.Inf(-1)
+	for i := len(r.Trailers) - 1; i >= 0 && i < len(r.Trailers); i-- {
+		t, place := &r.Trailers[i], r.place(i)
+		if !t.OnTrail {
+			continue
+		}
+		if excess := t.At - place; excess > slack && excess <= SnapRange && place >= floor {
+			probe := r.Trail.Probe()
+			span := probe.Seek(place)
+			r.snap(land, t, span, probe.Index, place, speed, true)
+		}
+		floor = t.At + railphysics.Width
+	}
+}
+
+// tow moves t by its own physics over a gap or the ground, keeping pace with its
+// train. It counts as placed while it is in the air, or close to the cart ahead.
+func (t *Trailer) tow(speed float64, ahead *cart.Cart) {
+	t.coast(speed, true)
+	c := t.Cart
+	if !c.OnRails() && (!c.Body().Grounded || c.Position().Sub(ahead.Position()).Len() <= SnapRange) {
+		c.Unplaced = 0
+	}
+}
+
+// coast sets t moving forwards at its locomotive's speed, and lets it go its own way.
+func (t *Trailer) coast(speed float64, towed bool) {
+	c := t.Cart
+	t.OnTrail = false
+	c.Unplaced++
+	c.Body().Tow(speed)
+	d := c.Drive()
+	d.Towed = towed
+	c.Step(d)
+}

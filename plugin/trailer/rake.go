@@ -1,0 +1,83 @@
+// Package trailer is about being a trailer: which carts may couple, how they
+// follow their locomotive, and when they drop out.
+//
+// The trailers of one locomotive are a Rake. Once the locomotive has moved:
+//
+//	rake.Cascade(loco)
+//	if i, why, ok := rake.Dropout(); ok {
+//		rake.Cut(i)
+//	}
+//	for next, ok := rake.Next(loco); ok; next, ok = rake.Next(loco) {
+//		rake.Couple(loco, next)
+//	}
+package trailer
+
+import (
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+const (
+	// Spacing is the track between the centres of two coupled carts, in blocks.
+	Spacing = 1.5
+	// SnapRange is how far from its place a trailer may be and still be put there.
+	SnapRange = 4
+	// scanReach is how far behind a cart the probe's own box reaches.
+	scanReach = Spacing + railphysics.Width
+)
+
+// Link is where a trailer is on its locomotive's trail.
+type Link struct {
+	// At is the trailer's reading of the trail's odometer, if it is OnTrail. If not,
+	// it is flying or has strayed, and moves by its own physics.
+	At      float64
+	OnTrail bool
+}
+
+// Trailer is a coupled cart.
+type Trailer struct {
+	Cart *cart.Cart
+	Link
+}
+
+// Rake is the trailers of one locomotive, in order, and the trail that they follow.
+type Rake struct {
+	Trail    railphysics.Trail
+	Trailers []Trailer
+}
+
+// Tail returns the reading of the odometer at the last cart of the train.
+func (r *Rake) Tail() float64 {
+	n := len(r.Trailers)
+	if n > 0 && r.Trailers[n-1].OnTrail {
+		return r.Trailers[n-1].At
+	}
+	return r.place(n - 1)
+}
+
+// place returns the reading at which trailer i belongs.
+func (r *Rake) place(i int) float64 { return r.Trail.Head - Spacing*float64(i+1) }
+
+// Turn reverses the train where it stands, so that loco takes the place of the
+// last cart. It reports false if any of the train is off its track.
+func (r *Rake) Turn(loco *cart.Cart) bool {
+	for _, t := range r.Trailers {
+		if !t.OnTrail || !t.Cart.OnRails() {
+			return false
+		}
+	}
+	if !loco.OnRails() || !r.Trail.Unbroken(r.Tail()) {
+		return false
+	}
+	r.Trail.Turn(r.Tail())
+	probe := r.Trail.Probe()
+	s := &r.Trail.Spans[probe.Index]
+	loco.Place(s.Piece, r.Trail.Head-s.Start, 0)
+	for _, t := range r.Trailers {
+		probe.Seek(t.At)
+		s = &r.Trail.Spans[probe.Index]
+		t.Cart.Place(s.Piece, t.At-s.Start, 0)
+	}
+	loco.Jump()
+	return true
+}
