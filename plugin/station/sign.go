@@ -1,0 +1,99 @@
+// Package station stops trains at signs.
+//
+// A sign beside the track makes a station if it reads:
+//
+//	[station]
+//	Harbour    a name
+//	15         seconds to wait, 10 if left out
+//	turn       optional: leave the way the train came
+package station
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// DefaultWait is how long a train waits if the sign does not say.
+	DefaultWait = 10 * time.Second
+	// MaxWait is the longest wait that a sign may ask for.
+	MaxWait = time.Hour
+)
+
+// ErrNotStation is returned for a sign that does not start with [station].
+var ErrNotStation = errors.New("the first line is not [station]")
+
+// Station is what a station's sign says.
+type Station struct {
+	Name string
+	Wait time.Duration
+	// Turn sends trains back the way they came.
+	Turn bool
+}
+
+var (
+	colourCode = regexp.MustCompile(`§.?`)
+	seconds    = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:s|secs?|seconds?)?$`)
+)
+
+// Parse reads the text of a sign. Letter case, spaces, blank lines and colour
+// codes do not matter.
+func Parse(text string) (Station, error) {
+	var lines []string
+	for _, line := range strings.FieldsFunc(colourCode.ReplaceAllString(text, ""), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if words := strings.FieldsFunc(line, invisible); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
+		}
+	}
+	switch {
+	case len(lines) == 0 || keyword(lines[0]) != "[station]":
+		return Station{}, ErrNotStation
+	case len(lines) == 1:
+		return Station{}, errors.New("the second line must be its name")
+	}
+
+	s, timed := Station{Name: lines[1], Wait: DefaultWait}, false
+	for _, line := range lines[2:] {
+		word := keyword(line)
+		number := seconds.FindStringSubmatch(word)
+		switch {
+		case word == "turn":
+			s.Turn = true
+		case number == nil:
+			return Station{}, fmt.Errorf(`"%s" is neither a number of seconds nor "turn"`, line)
+		case timed:
+			return Station{}, errors.New("it gives two times to wait")
+		default:
+			n, _ := strconv.ParseFloat(number[1], 64)
+			if n > MaxWait.Seconds() {
+				return Station{}, fmt.Errorf("a train can wait %.0f seconds at most", MaxWait.Seconds())
+			}
+			s.Wait, timed = time.Duration(n*float64(time.Second)), true
+		}
+	}
+	return s, nil
+}
+
+func invisible(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }
+
+// keyword returns line without what does not matter in a keyword or a number.
+func keyword(line string) string {
+	return strings.ToLower(strings.ReplaceAll(norm.NFKC.String(line), " ", ""))
+}
+
+// Read returns the station that either side of sign describes.
+func Read(sign block.Sign) (Station, error) {
+	s, err := Parse(sign.Front.Text)
+	if errors.Is(err, ErrNotStation) {
+		return Parse(sign.Back.Text)
+	}
+	return s, err
+}
