@@ -37,6 +37,9 @@ func (y *Yard) invite(ch *chunk) *area {
 func (y *Yard) Show(carts []*Cart) {
 	var moved, rolling bool
 	for _, c := range carts {
+		if c.removed {
+			return
+		}
 		moved, rolling = moved || c.moved, rolling || c.rolling
 	}
 	if !moved && !rolling {

@@ -210,7 +210,7 @@ func (y *Yard) drop(c *Cart) {
 	y.host.Removed(c)
 	if y.count == 0 {
 		// No tick will come to tidy up.
-		y.carts, y.loose, y.found = nil, nil, nil
+		y.carts, y.loose, y.busy, y.found, y.walkers = nil, nil, nil, nil, nil
 		y.land.Clear()
 	}
 }

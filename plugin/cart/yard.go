@@ -198,8 +198,9 @@ func (y *Yard) ChunkStored() (changed bool) {
 func (y *Yard) Upkeep() {
 	// The list may grow meanwhile, as when one explosion lights the next cart.
 	for i := 0; i < len(y.busy); i++ {
+		c := y.busy[i]
 		for _, upkeep := range [...]func(*Cart){(*Cart).carry, (*Cart).checkWindows, (*Cart).recover, (*Cart).burn, (*Cart).travel} {
-			if c := y.busy[i]; !c.removed {
+			if !c.removed {
 				upkeep(c)
 			}
 		}

@@ -48,51 +48,45 @@ func (p *Pool) take(limit int) bool {
 	}
 }
 
-// Ticket is one train's place in a Pool. Its zero value holds none.
+// Ticket is one train's place in a Pool.
 type Ticket struct {
 	loader *world.Loader
 	centre mgl64.Vec3
 	radius int
 }
 
-// Held reports whether t holds a place.
-func (t *Ticket) Held() bool { return t.loader != nil }
-
-// Keep keeps the land around a train at pos loaded, if t holds one of the limit
-// places in p or can get one. It never waits for a chunk.
-func (p *Pool) Keep(tx *world.Tx, t *Ticket, limit int, pos mgl64.Vec3, trailers int) {
-	if t.Held() && p.Len() > limit {
-		p.Release(tx, t)
-	}
-	r := radius + trailers/trailersPerChunk
-	switch {
-	case !t.Held():
+// Keep keeps the land around a train at pos loaded, and never waits for a chunk.
+// t is the train's ticket, or nil. Keep returns the ticket that it has now: nil if
+// all of the limit places are taken.
+func (p *Pool) Keep(tx *world.Tx, t *Ticket, limit int, pos mgl64.Vec3, trailers int) *Ticket {
+	switch r := radius + trailers/trailersPerChunk; {
+	case t == nil:
 		if !p.take(limit) {
-			return
+			return nil
 		}
-		t.loader, t.radius = world.NewLoader(r, tx.World(), world.NopViewer{}), r
+		t = &Ticket{loader: world.NewLoader(r, tx.World(), world.NopViewer{}), radius: r}
+	case p.Len() > limit:
+		p.Release(tx, t)
+		return nil
 	case r != t.radius:
 		t.radius = r
 		t.loader.ChangeRadius(tx, r)
 	case math.Abs(pos[0]-t.centre[0]) < drift && math.Abs(pos[2]-t.centre[2]) < drift:
 		// Chunks that the world was too busy for are asked for again.
 		t.loader.Load(tx, 1)
-		return
+		return t
 	}
 	t.centre = mgl64.Vec3{math.Floor(pos[0]/16)*16 + 8, 0, math.Floor(pos[2]/16)*16 + 8}
 	t.loader.Move(tx, t.centre)
-	t.loader.Load(tx, (2*r+1)*(2*r+1))
+	t.loader.Load(tx, (2*t.radius+1)*(2*t.radius+1))
+	return t
 }
 
-// Release gives up the place of t, if it holds one. tx is nil if its world has closed.
+// Release gives up the place of t. tx is nil if its world has closed.
 func (p *Pool) Release(tx *world.Tx, t *Ticket) {
-	if !t.Held() {
-		return
-	}
 	if tx != nil {
 		t.loader.Close(tx)
 	}
-	*t = Ticket{}
 	if p.used.Add(-1); p.refused.Swap(false) {
 		p.Freed()
 	}

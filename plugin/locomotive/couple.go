@@ -7,6 +7,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world/sound"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/leash"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 )
 
@@ -15,8 +16,20 @@ var snap = sound.Custom{Name: "block.bamboo.break", Volume: 1, Pitch: 0.9}
 
 // Couple attaches the line of free carts behind t, if it has fuel and room.
 func (t *Train) Couple() {
-	for t.fire.Fuel > 0 && len(t.carts) <= t.rules.MaxTrailers && !t.loco.Dead() {
-		next, ok := t.rake.Next(t.loco)
+	if t.fire.Fuel > 0 {
+		t.couple(t.loco.Yard().Land(), t.rules.MaxTrailers)
+	}
+}
+
+// Assemble attaches free carts behind t until it has the trailers given, with or
+// without fuel, and wherever they are loaded.
+func (t *Train) Assemble(trailers int) {
+	t.couple(t.loco.Yard().Loading(), min(trailers, t.rules.MaxTrailers))
+}
+
+func (t *Train) couple(land railphysics.World, trailers int) {
+	for len(t.carts) <= trailers && !t.loco.Dead() {
+		next, ok := t.rake.Next(land, t.loco)
 		if ok && next.Cart.ID() == t.spared {
 			return
 		}

@@ -16,12 +16,12 @@ func Free(c *cart.Cart) bool {
 //
 // A cart that touches the last one and a cart that touches the probe behind it
 // both lie within one stretch of the trail, so a single walk finds either.
-func (r *Rake) Next(loco *cart.Cart) (next Trailer, ok bool) {
+func (r *Rake) Next(land railphysics.World, loco *cart.Cart) (next Trailer, ok bool) {
 	if n := len(r.Trailers); !loco.OnRails() || n > 0 && !r.Trailers[n-1].OnTrail {
 		return next, false
 	}
 	y, anchor := loco.Yard(), r.Tail()
-	r.Trail.Reach(y.Land(), anchor-scanReach)
+	r.Trail.Reach(land, anchor-scanReach)
 	probe := r.Trail.Probe()
 	if probe.Seek(anchor) == nil {
 		return next, false
@@ -31,7 +31,7 @@ func (r *Rake) Next(loco *cart.Cart) (next Trailer, ok bool) {
 		s := &spans[i]
 		if i < probe.Index {
 			// Behind the train, the track as it lies now counts, not as it once did.
-			if !y.Land().Cell(s.Pos).Lies(s.Shape) {
+			if !land.Cell(s.Pos).Lies(s.Shape) {
 				r.Trail.Drop(i + 1)
 				break
 			}

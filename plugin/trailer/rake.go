@@ -7,7 +7,7 @@
 //	if i, why, ok := rake.Dropout(); ok {
 //		rake.Cut(i)
 //	}
-//	for next, ok := rake.Next(loco); ok; next, ok = rake.Next(loco) {
+//	for next, ok := rake.Next(land, loco); ok; next, ok = rake.Next(land, loco) {
 //		rake.Couple(loco, next)
 //	}
 package trailer
