@@ -63,9 +63,7 @@ func (r *realm) record(c *cart.Cart) store.Record {
 func (r *realm) Unload(c *cart.Cart) {
 	r.ledger.Put(r.shelve(c))
 	// The chunk may turn out to be staying.
-	if r.poke(); r.synchronous {
-		r.yard.Tx().Defer(func(tx *world.Tx) { tx.World().Do(r.settle) })
-	}
+	r.poke()
 }
 
 // shelve takes c out of the world, with its train, and returns their record.

@@ -149,6 +149,8 @@ func (h *cargo) watched() bool { return h != nil && len(h.windows) > 0 }
 // checkWindows shuts the windows of players who can no longer reach c.
 func (c *Cart) checkWindows() {
 	if c.cargo.watched() {
+		// A player may drop something out of the window.
+		c.yard.land.Mark(c.chunk)
 		c.cargo.windows = slices.DeleteFunc(c.cargo.windows, func(w *wire.Window) bool { return !w.Check(c.yard.tx) })
 	}
 }

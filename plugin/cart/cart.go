@@ -20,11 +20,10 @@ type Cart struct {
 	// x and z are the column that the cart is filed under in its chunk.
 	x, z int32
 	// ticked is the low bits of the last tick in which Dragonfly ticked the cart.
-	ticked uint32
-	kind   Kind
-	tags   tagBits
-	// stored is set from the cart's chunk being stored until its next tick.
-	stored, removed bool
+	ticked  uint32
+	kind    Kind
+	tags    tagBits
+	removed bool
 	// moved is set until viewers are told, and rolling until all of them have been.
 	moved, rolling bool
 	// waiting holds the cart still while the far side of a portal is looked for.

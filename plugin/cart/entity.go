@@ -1,6 +1,9 @@
 package cart
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
@@ -76,11 +79,9 @@ func (*entityType) NetworkOffset() float64      { return wire.Offset }
 func (*entityType) BBox(world.Entity) cube.BBox { return railphysics.Box(mgl64.Vec3{}) }
 
 func (*entityType) EncodeNBT(data *world.EntityData) map[string]any {
-	c, ok := data.Data.(*Cart)
-	if !ok {
-		return data.Data.(map[string]any)
+	if m, ok := data.Data.(map[string]any); ok {
+		return m
 	}
-	c.stored = true
 	return unsaved
 }
 
@@ -120,7 +121,7 @@ func (c *Cart) Tick(tx *world.Tx, _ int64) {
 		c.migrate(tx)
 		return
 	}
-	c.ticked, c.stored = uint32(y.ticks), false
+	c.ticked = uint32(y.ticks)
 	if y.due != tx {
 		y.due = tx
 		tx.Defer(y.step)
@@ -161,13 +162,33 @@ func (c *Cart) Close() error {
 	y := c.yard
 	switch {
 	case c.removed:
-	case c.stored || !y.land.Chunk(c.chunk.Pos).Running:
+	case c.unloading():
 		y.host.Unload(c)
 	default:
 		c.Remove(y.tx)
 	}
 	c.despawn(y.tx)
 	return nil
+}
+
+// unloading reports whether c may be being closed with its chunk. Dragonfly does not
+// say, but it closes only chunks that have no viewer, and all of a closing world.
+// The chunk that it lists a cart in can be the one that the cart has just left.
+func (c *Cart) unloading() bool {
+	y := c.yard
+	if errors.Is(y.w.Do(func(*world.Tx) {}).Err(), world.ErrWorldClosed) {
+		return true
+	}
+	if y.land.Synchronous {
+		return false
+	}
+	unviewed := true
+	y.around(c.chunk.Pos, func(ch *chunk) {
+		if ch.Column != nil && slices.Contains(ch.Column.Entities, c.H()) {
+			unviewed = len(ch.Viewers) == 0
+		}
+	})
+	return unviewed
 }
 
 // despawn takes the entity of c out of the world of tx, if it is still there.

@@ -73,8 +73,6 @@ func (y *Yard) occupy(pos world.ChunkPos) *chunk {
 		ch.Data.columns = new([256]*Cart)
 	}
 	if ch.Data.carts == 0 {
-		// Carts are saved when the world stores a chunk, so each must be in one that it will.
-		y.land.Mark(ch)
 		y.around(pos, func(*chunk) {})
 	}
 	return ch

@@ -126,6 +126,7 @@ func (y *Yard) Spawn(tx *world.Tx, sites ...Site) ([]*Cart, error) {
 		s.Body.Place(site.Piece, site.Along)
 		carts[i] = y.Restore(tx, s)
 		// The rail under the cart may be as new as the cart is.
+		y.land.Mark(carts[i].chunk)
 		y.entangle(carts[i].chunk)
 	}
 	return carts, nil
@@ -141,7 +142,8 @@ func (y *Yard) admit(sites []Site) error {
 		count := ch.Data.carts + 1
 		for _, other := range sites[:i] {
 			at := other.Piece.At(other.Along)
-			if railphysics.Box(at).IntersectsWith(box) {
+			// The boxes of a train's own carts overlap a little in a corner.
+			if at.Sub(pos).Len() < railphysics.Width {
 				return ErrOccupied
 			}
 			if y.land.Load(cube.PosFromVec3(at)) == ch {

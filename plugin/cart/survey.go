@@ -46,7 +46,6 @@ func (y *Yard) Survey(tx *world.Tx) {
 	}
 	for _, ch := range chunks {
 		if ch.Data.carts > 0 {
-			y.land.Mark(ch)
 			y.invite(ch)
 		}
 		// The world has just filed every entity by its position, as we have the carts.

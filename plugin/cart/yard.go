@@ -89,6 +89,7 @@ type Yard struct {
 	changed bool
 	// stores counts the times that the world has stored a chunk.
 	stores int
+	anchor world.ChunkPos
 
 	// carts is in order of arrival. It and loose are stale while shuffled is set.
 	carts, loose []*Cart
@@ -134,6 +135,14 @@ func (y *Yard) enter(tx *world.Tx) {
 	y.rules = y.host.Rules()
 	y.mover.Rules = y.rules.Rules
 	y.land.Enter(tx)
+	// Carts are saved when their world stores a chunk, so there must be one that it will.
+	if y.count > 0 && !y.land.Chunk(y.anchor).Marked() {
+		for _, c := range y.Carts() {
+			if y.anchor = c.chunk.Pos; y.land.Mark(y.land.Chunk(y.anchor)) {
+				break
+			}
+		}
+	}
 }
 
 // Tx returns the transaction that y last entered.

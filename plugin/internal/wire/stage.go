@@ -150,18 +150,24 @@ func (s *Stage) Flush(tx *world.Tx, tick int64, forced bool) {
 		}
 	}
 	clear(s.audience)
-	f.release()
-	s.frame = s.frames.Get().(*frame)
+	if f.readers.Add(-1) == 0 {
+		f.reset()
+	} else {
+		s.frame = s.frames.Get().(*frame)
+	}
 }
 
 // release returns f to its pool once its last reader is done.
 func (f *frame) release() {
-	if f.readers.Add(-1) > 0 {
-		return
+	if f.readers.Add(-1) == 0 {
+		f.reset()
+		f.pool.Put(f)
 	}
+}
+
+func (f *frame) reset() {
 	clear(f.moves)
 	clear(f.changed)
 	clear(f.retied)
 	f.groups, f.moves, f.changed, f.retied, f.smoke = f.groups[:0], f.moves[:0], f.changed[:0], f.retied[:0], f.smoke[:0]
-	f.pool.Put(f)
 }
