@@ -64,7 +64,11 @@ func (c *Cart) Sweep(from, delta mgl64.Vec3) (free float64, hit *Cart) {
 		if other == c || c.head != nil && other.head == c.head {
 			continue
 		}
-		if f := railphysics.Sweep(from, delta, railphysics.Box(other.body.Pos)); f < free {
+		at := &other.body.Pos
+		if at[0] < low[0] || at[0] > high[0] || at[2] < low[2] || at[2] > high[2] {
+			continue
+		}
+		if f := railphysics.Sweep(from, delta, railphysics.Box(*at)); f < free {
 			free, hit = f, other
 		}
 	}

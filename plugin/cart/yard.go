@@ -158,6 +158,8 @@ func (y *Yard) Land() Land { return &y.land }
 // Land is the blocks of a world, as carts see them.
 type Land interface {
 	railphysics.World
+	// Rails appends the rail that is now in the cell of each span to dst.
+	Rails(dst []railphysics.Rail, spans []railphysics.Span) []railphysics.Rail
 	// Feature returns what the block at pos does to carts.
 	Feature(pos cube.Pos) terrain.Feature
 	// Furnished reports whether there may be a sign or a container next to pos.

@@ -9,7 +9,15 @@ import (
 // anywhere in to, and reports whether there was one. It tops up a stack before
 // it starts another, and respects the slot validators of both inventories.
 func Transfer(from, to *inventory.Inventory) bool {
-	if from == to || from.Empty() || full(to) {
+	if from == to {
+		return false
+	}
+	// Each look at an inventory takes its lock, so the commonest case goes first.
+	src, _ := from.Item(0)
+	if dst, _ := to.Item(0); !src.Empty() && !dst.Empty() && dst.Count() < dst.MaxCount() && move(from, 0, src, to, 0, dst) {
+		return true
+	}
+	if src.Empty() && from.Empty() || full(to) {
 		return false
 	}
 	// These hold a chest's worth of slots without allocating.
@@ -28,12 +36,15 @@ func Transfer(from, to *inventory.Inventory) bool {
 		}
 		name := nameOf(s)
 		for _, p := range partial {
-			if p.name == name && move(from, slot, to, p.slot) {
+			if p.name != name {
+				continue
+			}
+			if dst, _ := to.Item(p.slot); move(from, slot, s, to, p.slot, dst) {
 				return true
 			}
 		}
 		for _, v := range vacant {
-			if move(from, slot, to, v) {
+			if move(from, slot, s, to, v, item.Stack{}) {
 				return true
 			}
 		}
@@ -64,17 +75,17 @@ func full(inv *inventory.Inventory) bool {
 	return true
 }
 
-// move moves one item between two slots, or leaves both as they were.
-func move(from *inventory.Inventory, fromSlot int, to *inventory.Inventory, toSlot int) bool {
-	src, _ := from.Item(fromSlot)
-	dst, _ := to.Item(toSlot)
-
-	grown := src.Grow(1 - src.Count())
-	if !dst.Empty() {
-		if !dst.Comparable(src) {
-			return false
-		}
+// move moves one item between the slots that hold src and dst, or leaves both as
+// they were.
+func move(from *inventory.Inventory, fromSlot int, src item.Stack, to *inventory.Inventory, toSlot int, dst item.Stack) bool {
+	var grown item.Stack
+	switch {
+	case dst.Empty():
+		grown = src.Grow(1 - src.Count())
+	case dst.Comparable(src):
 		grown = dst.Grow(1)
+	default:
+		return false
 	}
 	if !store(to, toSlot, grown) {
 		return false

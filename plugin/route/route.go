@@ -13,8 +13,6 @@ import (
 const (
 	// braking is the speed that a train sheds each tick when it slows, in blocks a tick.
 	braking = 0.05
-	// gain is more than a train can speed up by in one tick, kicks apart.
-	gain = 0.1
 	// Margin is how far a Route reaches beyond the point where its train could stop.
 	Margin = 1.0
 )
@@ -36,6 +34,8 @@ type Route struct {
 	Until float64
 	// Kept is the reading before which Spans is as it was before the last Update.
 	Kept float64
+
+	rails []railphysics.Rail
 }
 
 // Update brings r up to date with t and with the track.
@@ -47,8 +47,8 @@ func (r *Route) Update(t *locomotive.Train) {
 		return
 	}
 	if speed := loco.Speed(); speed > 0 || t.Fire().Lit {
-		speed += gain
-		r.Until += speed*speed/(2*braking) + speed + Margin
+		speed += railphysics.Thrust
+		r.Until += speed*speed/(2*braking) + speed/2 + Margin
 	}
 
 	here, passed := trail.Spans[len(trail.Spans)-1], 0
@@ -62,9 +62,10 @@ func (r *Route) Update(t *locomotive.Train) {
 	}
 
 	land := loco.Yard().Land()
+	r.rails = land.Rails(r.rails[:0], r.Spans)
 	for i := 1; i < len(r.Spans); i++ {
 		s := &r.Spans[i]
-		if s.Start > r.Until+Margin || !land.Cell(s.Pos).Lies(s.Shape) {
+		if s.Start > r.Until+Margin || !r.rails[i].Lies(s.Shape) {
 			r.Spans, r.Kept = r.Spans[:i], min(r.Kept, s.Start)
 		}
 	}

@@ -25,8 +25,9 @@ const (
 // Cascade brings each trailer to its place behind loco, which has just moved.
 func (r *Rake) Cascade(loco *cart.Cart) {
 	land, speed := loco.Yard().Land(), loco.Speed()
-	if len(r.Trailers) > 0 {
-		r.Trail.Reach(land, r.place(len(r.Trailers)-1))
+	if n := len(r.Trailers); n > 0 {
+		r.Trail.Reach(land, r.place(n-1))
+		r.read(land, r.place(n-1)-speed)
 	}
 	var stopped, bunched bool
 	probe, ahead, bound := r.Trail.Probe(), loco, math.Inf(1)
@@ -73,6 +74,21 @@ func (r *Rake) Cascade(loco *cart.Cart) {
 	r.Trail.Trim(r.Trail.Head - Spacing*float64(len(r.Trailers)) - SnapRange - scanReach)
 }
 
+// read looks at the rails of the trail from the reading from onwards, all in one go.
+func (r *Rake) read(land cart.Land, from float64) {
+	probe := r.Trail.Probe()
+	probe.Seek(from)
+	r.rails, r.unread = land.Rails(r.rails[:0], r.Trail.Spans[probe.Index:]), probe.Index
+}
+
+// rail returns the rail that lies, in this tick, in the cell of the span at index i.
+func (r *Rake) rail(land cart.Land, i int) railphysics.Rail {
+	if j := i - r.unread; j >= 0 && j < len(r.rails) {
+		return r.rails[j]
+	}
+	return land.Cell(r.Trail.Spans[i].Pos).Rail
+}
+
 // straggles reports whether t has fallen too far behind its place to be put there.
 // span is where the probe is, or nil if that is over a gap.
 func straggles(t *Trailer, place float64, span *railphysics.Span) bool {
@@ -110,7 +126,7 @@ func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, 
 			return o
 		}
 	}
-	rail := land.Cell(span.Pos).Rail
+	rail := r.rail(land, to)
 	if !rail.Carries(span.Piece) {
 		return trackless
 	}
@@ -118,7 +134,7 @@ func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, 
 	t.At, c.Unplaced = target, 0
 	c.Place(span.Piece, target-span.Start, speed)
 	for i := first + 1; i < last; i++ {
-		if !c.Visit(spans[i].Pos, land.Cell(spans[i].Pos).Rail) {
+		if !c.Visit(spans[i].Pos, r.rail(land, i)) {
 			return snapped
 		}
 	}
@@ -141,7 +157,7 @@ func (r *Rake) survey(land cart.Land, t *Trailer, to int, target float64, look b
 		return first, last, trackless
 	}
 	for i := first; i < last; i++ {
-		if s := &spans[i]; !s.Meets(&spans[i+1]) || i > first && !land.Cell(s.Pos).Carries(s.Piece) {
+		if s := &spans[i]; !s.Meets(&spans[i+1]) || i > first && !r.rail(land, i).Carries(s.Piece) {
 			return first, last, trackless
 		}
 	}

@@ -44,6 +44,10 @@ type Trailer struct {
 type Rake struct {
 	Trail    railphysics.Trail
 	Trailers []Trailer
+
+	// rails holds, during a cascade, the rails of all but the first unread spans.
+	rails  []railphysics.Rail
+	unread int
 }
 
 // Tail returns the reading of the odometer at the last cart of the train.

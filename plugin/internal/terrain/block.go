@@ -5,6 +5,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/block/model"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -67,63 +68,74 @@ func describe(b world.Block, pos cube.Pos, tx *world.Tx) (i info) {
 	return i
 }
 
-// at returns the info of one layer of the cell at pos, which lies in the loaded
-// chunk c.
-func (m *Map[T]) at(c *Chunk[T], pos cube.Pos, layer uint8) info {
-	if pos[1] < m.height[0] || pos[1] > m.height[1] {
-		return info{cell: railphysics.Cell{Traits: railphysics.Loaded}}
+// storage returns one layer of the section of c at height y, or nil if it is all air.
+func (c *Chunk[T]) storage(height cube.Range, y, layer int) *chunk.PalettedStorage {
+	if section := uint(y-height[0]) >> 4; section < uint(len(c.sections)) {
+		if layers := c.sections[section].Layers(); layer < len(layers) {
+			return layers[layer]
+		}
 	}
-	layers := c.Column.Sub()[(pos[1]-m.height[0])>>4].Layers()
-	if int(layer) >= len(layers) {
-		return info{cell: railphysics.Cell{Traits: railphysics.Loaded}}
-	}
-	id := layers[layer].At(byte(pos[0]), byte(pos[1]), byte(pos[2]))
-	if int(id) < len(m.infos) && m.infos[id].cell.Traits != 0 {
-		return m.infos[id]
-	}
-	return m.learn(id, pos)
+	return nil
 }
 
-func (m *Map[T]) learn(id uint32, pos cube.Pos) info {
+var air = info{cell: railphysics.Cell{Traits: railphysics.Loaded}}
+
+// in returns the info of the block at pos in blocks.
+func (m *Map[T]) in(blocks *chunk.PalettedStorage, pos *cube.Pos) *info {
+	if blocks == nil {
+		return &air
+	}
+	id := blocks.At(byte(pos[0]), byte(pos[1]), byte(pos[2]))
+	if int(id) >= len(m.infos) || m.infos[id].cell.Traits == 0 {
+		m.learn(id, *pos)
+	}
+	return &m.infos[id]
+}
+
+func (m *Map[T]) learn(id uint32, pos cube.Pos) {
 	if missing := int(id) + 1 - len(m.infos); missing > 0 {
 		m.infos = append(m.infos, make([]info, missing)...)
 	}
 	m.infos[id] = describe(m.tx.World().BlockRegistry().BlockByRuntimeIDOrAir(id), pos, m.tx)
-	return m.infos[id]
 }
 
 // Cell describes the block at pos. It lacks the Loaded trait where carts may
 // not move.
 func (m *Map[T]) Cell(pos cube.Pos) railphysics.Cell {
 	c := m.Chunk(ChunkOf(pos))
-	if c.Column == nil {
-		return railphysics.Cell{}
-	}
-	cell := m.at(c, pos, 0).cell
+	cell := m.in(c.storage(m.height, pos[1], 0), &pos).cell
 	if !c.Running {
 		cell.Traits &^= railphysics.Loaded
 	}
 	return cell
 }
 
+// Rails appends the rail that is now in the cell of each span to dst. It is much
+// quicker than asking for each Cell, as the reads from memory overlap.
+func (m *Map[T]) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railphysics.Rail {
+	var blocks *chunk.PalettedStorage
+	var section cube.Pos
+	for i := range spans {
+		pos := &spans[i].Pos
+		if blocks == nil || pos[0]>>4 != section[0] || pos[1]>>4 != section[1] || pos[2]>>4 != section[2] {
+			blocks, section = m.Chunk(ChunkOf(*pos)).storage(m.height, pos[1], 0), cube.Pos{pos[0] >> 4, pos[1] >> 4, pos[2] >> 4}
+		}
+		dst = append(dst, m.in(blocks, pos).cell.Rail)
+	}
+	return dst
+}
+
 // Feature returns the feature of the block at pos.
 func (m *Map[T]) Feature(pos cube.Pos) Feature {
-	c := m.Chunk(ChunkOf(pos))
-	if c.Column == nil {
-		return Nothing
-	}
-	return m.at(c, pos, 0).feature
+	return m.in(m.Chunk(ChunkOf(pos)).storage(m.height, pos[1], 0), &pos).feature
 }
 
 // Bed returns the copper under pos, and whether there is water in pos.
 func (m *Map[T]) Bed(pos cube.Pos) (railphysics.Copper, bool) {
 	c := m.Chunk(ChunkOf(pos))
-	if c.Column == nil {
-		return railphysics.NoCopper, false
-	}
-	wet := m.at(c, pos, 1).feature == Water || m.at(c, pos, 0).feature == Water
+	wet := m.in(c.storage(m.height, pos[1], 1), &pos).feature == Water || m.in(c.storage(m.height, pos[1], 0), &pos).feature == Water
 	pos[1]--
-	return m.at(c, pos, 0).copper, wet
+	return m.in(c.storage(m.height, pos[1], 0), &pos).copper, wet
 }
 
 // Furnished reports whether there may be a sign or a container next to pos. It is

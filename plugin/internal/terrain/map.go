@@ -11,6 +11,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/chunk"
 )
 
 // slots is the size of the tables that are indexed by a chunk's low bits.
@@ -31,17 +32,18 @@ func Corner(tx *world.Tx, pos world.ChunkPos) cube.Pos {
 // Chunk is a Map's hold on one chunk, with the caller's Data for it.
 type Chunk[T any] struct {
 	Pos world.ChunkPos
+	// Running is true if carts may move in the chunk.
+	Running      bool
+	marked, used bool
+	loads        uint32
+	checked      uint64
+	sections     []*chunk.SubChunk
+
+	Data T
 	// Column is nil while the chunk is not loaded.
 	Column *world.Column
 	// Viewers are those of the chunk, as of the current transaction.
 	Viewers []world.Viewer
-	// Running is true if carts may move in the chunk.
-	Running bool
-	Data    T
-
-	marked, used bool
-	loads        uint32
-	checked      uint64
 }
 
 // Map is the land of one world. Only Reloaded may be called from outside a
@@ -131,10 +133,10 @@ func (m *Map[T]) check(c *Chunk[T]) {
 		_, loaded = m.tx.BlockLoaded(corner)
 	}
 	if !loaded {
-		c.Column = nil
+		c.Column, c.sections = nil, nil
 	} else if c.Column == nil || c.loads != loads {
 		c.Column, c.loads, c.marked = column(m.tx, corner), loads, false
-		c.Viewers = m.tx.Viewers(corner.Vec3())
+		c.Viewers, c.sections = m.tx.Viewers(corner.Vec3()), c.Column.Sub()
 	}
 	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0) && (m.Closed == nil || !m.Closed(c.Pos))
 }
