@@ -2,6 +2,7 @@ package cart
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -16,8 +17,11 @@ type chunk = terrain.Chunk[area]
 // their centre is in, because the world's own search looks at every entity of a
 // chunk, and lags a tick behind those that cross a border.
 type area struct {
-	columns *[256]*Cart
-	carts   int
+	// occupied has a bit for each column that holds a cart, and crowded one for each
+	// that holds several. They spare most reads of columns, which is rarely in cache.
+	occupied, crowded [16]uint16
+	columns           *[256]*Cart
+	carts             int
 
 	// surveyed is the tick for which watched and plain hold.
 	surveyed int64
@@ -52,18 +56,33 @@ func (c *Cart) file(x, z int32) {
 		c.chunk = c.yard.occupy(pos)
 	}
 	c.x, c.z = x, z
-	head := c.chunk.Data.column(x, z)
-	c.next, *head = *head, c
-	c.chunk.Data.carts++
+	a, bit := &c.chunk.Data, uint16(1)<<(z&15)
+	head := a.column(x, z)
+	if a.occupied[x&15]&bit != 0 {
+		c.next = *head
+		a.crowded[x&15] |= bit
+	}
+	*head = c
+	a.occupied[x&15] |= bit
+	a.carts++
 }
 
 func (c *Cart) unfile() {
-	link := c.chunk.Data.column(c.x, c.z)
+	a, bit := &c.chunk.Data, uint16(1)<<(c.z&15)
+	head := a.column(c.x, c.z)
+	a.carts--
+	if a.crowded[c.x&15]&bit == 0 {
+		*head = nil
+		a.occupied[c.x&15] &^= bit
+		return
+	}
+	link := head
 	for *link != c {
 		link = &(*link).next
 	}
-	*link, c.next = c.next, nil
-	c.chunk.Data.carts--
+	if *link, c.next = c.next, nil; (*head).next == nil {
+		a.crowded[c.x&15] &^= bit
+	}
 }
 
 // occupy returns the chunk at pos, ready to take a cart.
@@ -99,9 +118,10 @@ func (y *Yard) near(low, high mgl64.Vec3) []*Cart {
 			if a.carts == 0 {
 				continue
 			}
+			wanted := uint16(0xffff) << (max(z0, cz<<4) & 15) & (uint16(0xffff) >> (15 - min(z1, cz<<4+15)&15))
 			for x := max(x0, cx<<4); x <= min(x1, cx<<4+15); x++ {
-				for z := max(z0, cz<<4); z <= min(z1, cz<<4+15); z++ {
-					for c := *a.column(x, z); c != nil; c = c.next {
+				for row := a.occupied[x&15] & wanted; row != 0; row &= row - 1 {
+					for c := *a.column(x, int32(bits.TrailingZeros16(row))); c != nil; c = c.next {
 						found = append(found, c)
 					}
 				}

@@ -14,34 +14,21 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/route"
 )
 
-// Line is the claims of all the trains in one world. Its zero value is ready to use.
-type Line struct {
-	cells map[cell]claim
-}
-
-// cell is a position packed for the map's fast path. Positions 2^26 blocks apart
-// share one, which at worst makes a train wait.
-type cell uint64
-
-func cellAt(pos cube.Pos) cell {
-	const mask = 1<<26 - 1
-	return cell(pos[0]&mask)<<38 | cell(pos[2]&mask)<<12 | cell(pos[1]&0xfff)
-}
-
-// claim is a cell that a train holds, from a reading of its own odometer.
-type claim struct {
-	by    *Claims
-	start float64
-	out   cube.Direction
-}
-
 // Claims is the cells that one train holds. Its zero value holds none.
 type Claims struct {
 	// spans is in the order that the train passes them.
-	spans []railphysics.Span
+	spans []claim
 	// head and rear are the train's readings at its locomotive and its very end.
 	head, rear float64
 	revision   int
+	// looped is set once the train has claimed a cell twice over.
+	looped bool
+}
+
+// claim is a span that a train has asked for, and the tile that records its cell.
+type claim struct {
+	railphysics.Span
+	tile *tile
 }
 
 // Keep renews the claims of t along r, and limits o if another train is in its way.
@@ -76,11 +63,11 @@ func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotiv
 		if s.Start > r.Until {
 			return
 		}
-		if other, ok := l.take(c, s); !ok {
+		if other := l.take(c, s); other != nil {
 			room := s.Start - c.head - route.Margin
-			if other.out == s.Out() {
+			if theirs := other.at(s.Pos); theirs.Out() == s.Out() {
 				// The train ahead may be most of the way out of the cell.
-				room += max(other.by.rear-other.start, 0)
+				room += max(other.rear-theirs.Start, 0)
 			}
 			o.Limit(route.Approach(room), locomotive.Following)
 			return
@@ -88,26 +75,38 @@ func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotiv
 	}
 }
 
-// take claims s for c, or returns the claim that prevents it. A train cannot be
+// take claims s for c, or returns the train that prevents it. A train cannot be
 // refused a cell that it stands in, and takes it from one that is only on its way.
-func (l *Line) take(c *Claims, s railphysics.Span) (other claim, ok bool) {
-	at := cellAt(s.Pos)
-	other = l.cells[at]
-	if other.by != nil && other.by != c {
-		if s.Start > c.head {
-			return other, false
-		}
-		if other.start <= other.by.head {
-			c.spans = append(c.spans, s)
-			return other, true
-		}
-		other.by.revision = 0
+func (l *Line) take(c *Claims, s railphysics.Span) (other *Claims) {
+	var near *tile
+	if n := len(c.spans); n > 0 {
+		near = c.spans[n-1].tile
 	}
-	if l.cells == nil {
-		l.cells = map[cell]claim{}
+	t := l.tileAt(s.Pos, near)
+	holder := t.holder(s.Pos)
+	switch other = *holder; {
+	case other == nil:
+		*holder = c
+	case other == c:
+		c.looped = true
+	case s.Start > c.head:
+		return other
+	case other.at(s.Pos).Start > other.head:
+		*holder, other.revision = c, 0
 	}
-	l.cells[at], c.spans = claim{c, s.Start, s.Out()}, append(c.spans, s)
-	return other, true
+	t.claims++
+	c.spans = append(c.spans, claim{s, t})
+	return nil
+}
+
+// at returns the first span that c has in the cell at pos, or nil.
+func (c *Claims) at(pos cube.Pos) *railphysics.Span {
+	for i := range c.spans {
+		if c.spans[i].Pos == pos {
+			return &c.spans[i].Span
+		}
+	}
+	return nil
 }
 
 // free gives up c.spans[from:to].
@@ -116,19 +115,25 @@ func (l *Line) free(c *Claims, from, to int) {
 		return
 	}
 	for _, s := range c.spans[from:to] {
-		// On a tight loop, a train may since have claimed the same cell again.
-		if at := cellAt(s.Pos); l.cells[at] == (claim{c, s.Start, s.Out()}) {
-			delete(l.cells, at)
+		if holder := s.tile.holder(s.Pos); *holder == c {
+			*holder = nil
 		}
+		l.leave(s.tile)
 	}
 	c.spans = slices.Delete(c.spans, from, to)
+	if !c.looped {
+		return
+	}
+	// On a tight loop, a train needs again some of the cells that it has just left.
+	for _, s := range c.spans {
+		if holder := s.tile.holder(s.Pos); *holder == nil {
+			*holder = c
+		}
+	}
 }
 
 // Release gives up everything that c holds.
 func (l *Line) Release(c *Claims) {
 	l.free(c, 0, len(c.spans))
-	c.revision = 0
+	c.revision, c.looped = 0, false
 }
-
-// Len returns the number of cells that are claimed.
-func (l *Line) Len() int { return len(l.cells) }
