@@ -1,0 +1,61 @@
+package command
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/df-mc/dragonfly/server/cmd"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/sandertv/gophertunnel/minecraft/text"
+)
+
+// Console runs any registered command as an operator who is in no world. It waits
+// for worlds, so it must not be used from one of their transactions.
+type Console struct {
+	// Out receives what commands print, without colour codes.
+	Out io.Writer
+}
+
+// Serve runs each line of in as a command, one after another, until in ends.
+func (c Console) Serve(in io.Reader) {
+	lines := bufio.NewReader(in)
+	for {
+		line, err := lines.ReadString('\n')
+		if c.Run(line); err != nil {
+			return
+		}
+	}
+}
+
+// Run runs one command, with or without its slash, and returns once it has answered.
+func (c Console) Run(line string) {
+	words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(line), "/"))
+	if len(words) == 0 {
+		return
+	}
+	if command, ok := cmd.ByAlias(strings.ToLower(words[0])); ok {
+		command.Execute(strings.Join(words[1:], " "), c, nil)
+		return
+	}
+	o := &cmd.Output{}
+	o.Errorf("There is no command %q. Try /train.", words[0])
+	c.SendCommandOutput(o)
+}
+
+// SendCommandOutput writes o to c.Out.
+func (c Console) SendCommandOutput(o *cmd.Output) {
+	for _, message := range o.Messages() {
+		fmt.Fprintln(c.Out, text.Clean(message.String()))
+	}
+	for _, err := range o.Errors() {
+		fmt.Fprintln(c.Out, text.Clean(err.Error()))
+	}
+}
+
+// Position returns the zero vector: a console is nowhere.
+func (Console) Position() mgl64.Vec3 { return mgl64.Vec3{} }
+
+// TrainOperator returns true.
+func (Console) TrainOperator() bool { return true }
