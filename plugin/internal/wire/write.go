@@ -35,6 +35,11 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 		return nil
 	case *packet.RemoveActor:
 		c.remove(uint64(pk.EntityUniqueID))
+	case *packet.ChangeDimension:
+		// The client drops every entity now, but the session removes them only later.
+		for id := range c.cartByID {
+			c.remove(id)
+		}
 	case *packet.SetActorData:
 		c.patch(pk)
 	case *packet.MoveActorAbsolute:
