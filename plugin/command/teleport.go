@@ -90,7 +90,14 @@ func (r railway) carry(h *world.EntityHandle, dest *world.World, pos mgl64.Vec3)
 	if home == nil {
 		return nil
 	}
-	err := visit(dest, func(tx *world.Tx) error { tx.AddEntityAt(h, pos); return nil })
+	err := visit(dest, func(tx *world.Tx) error {
+		p := tx.AddEntityAt(h, pos).(*player.Player)
+		if s := p.Data().Session; s != nil {
+			// Until the client is told, its next input would put it back where it was.
+			s.ViewEntityTeleport(p, pos)
+		}
+		return nil
+	})
 	if errors.Is(err, world.ErrWorldClosed) {
 		home.Do(func(tx *world.Tx) { tx.AddEntity(h) })
 		return fmt.Errorf("%s has just closed", r.name(dest))
