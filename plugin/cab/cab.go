@@ -45,7 +45,7 @@ func (c controls) Submit(submitter form.Submitter, pressed form.Button, tx *worl
 	p, t := submitter.(*player.Player), c.train
 	loco, ok := t.Locomotive().H().Entity(tx)
 	if !ok || !c.enabled() || !p.UseItemOnEntity(loco) {
-		p.Message("§cYou cannot reach the controls of that train.")
+		p.Message("§cThe controls of that train are out of your reach, or not yours to use.")
 		return
 	}
 	switch pressed {
@@ -60,7 +60,8 @@ func (c controls) Submit(submitter form.Submitter, pressed form.Button, tx *worl
 			p.Message("§cThe train can turn only while all of it is on the rails.")
 		}
 	case uncouple:
-		carts := t.Carts()
-		t.Uncouple(tx, carts[len(carts)-1])
+		if carts := t.Carts(); !t.Uncouple(tx, carts[len(carts)-1]) {
+			p.Message("§cThe train has no cart left to uncouple.")
+		}
 	}
 }

@@ -15,9 +15,9 @@ const (
 	radius = 3
 	// trailersPerChunk is the trailers for which one more chunk is needed.
 	trailersPerChunk = 10
-	// drift is how far a train goes before its land is moved after it. What is left
-	// ahead is still more than it needs to stop from top speed.
-	drift = 20
+	// drift is how far a train goes from the middle of its land before that is moved
+	// after it. The 42 blocks left ahead are enough to stop in from top speed.
+	drift = 14
 )
 
 // Pool limits how many trains keep land loaded, over all worlds.
@@ -35,15 +35,16 @@ func (p *Pool) Len() int { return int(p.used.Load()) }
 
 func (p *Pool) take(limit int) bool {
 	for {
-		used := p.used.Load()
-		if int(used) >= limit {
-			if !p.refused.Load() {
-				p.refused.Store(true)
+		switch used := p.used.Load(); {
+		case int(used) < limit:
+			if p.used.CompareAndSwap(used, used+1) {
+				return true
 			}
+		case p.refused.Load():
 			return false
-		}
-		if p.used.CompareAndSwap(used, used+1) {
-			return true
+		default:
+			// A place freed before this is noted wakes nobody, so look once more.
+			p.refused.Store(true)
 		}
 	}
 }
@@ -65,21 +66,26 @@ func (p *Pool) Keep(tx *world.Tx, t *Ticket, limit int, pos mgl64.Vec3, trailers
 			return nil
 		}
 		t = &Ticket{loader: world.NewLoader(r, tx.World(), world.NopViewer{}), radius: r}
+		t.move(tx, pos)
 	case p.Len() > limit:
 		p.Release(tx, t)
 		return nil
 	case r != t.radius:
 		t.radius = r
 		t.loader.ChangeRadius(tx, r)
-	case math.Abs(pos[0]-t.centre[0]) < drift && math.Abs(pos[2]-t.centre[2]) < drift:
-		// Chunks that the world was too busy for are asked for again.
-		t.loader.Load(tx, 1)
-		return t
 	}
-	t.centre = mgl64.Vec3{math.Floor(pos[0]/16)*16 + 8, 0, math.Floor(pos[2]/16)*16 + 8}
-	t.loader.Move(tx, t.centre)
+	if math.Abs(pos[0]-t.centre[0]) >= drift || math.Abs(pos[2]-t.centre[2]) >= drift {
+		t.move(tx, pos)
+	}
+	// This also asks again for any chunks that the world was too busy for.
 	t.loader.Load(tx, (2*t.radius+1)*(2*t.radius+1))
 	return t
+}
+
+// move centres the land of t on the chunk that holds pos.
+func (t *Ticket) move(tx *world.Tx, pos mgl64.Vec3) {
+	t.centre = mgl64.Vec3{math.Floor(pos[0]/16)*16 + 8, 0, math.Floor(pos[2]/16)*16 + 8}
+	t.loader.Move(tx, t.centre)
 }
 
 // Release gives up the place of t. tx is nil if its world has closed.

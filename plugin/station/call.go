@@ -1,15 +1,13 @@
 package station
 
 import (
-	"time"
-
-	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/route"
 )
 
@@ -19,6 +17,8 @@ const (
 	// sameCall is the track within which one sign is not called at twice, as one
 	// inside a bend would be.
 	sameCall = 4.5
+	// signalReach is how far from a sign the source of its redstone signal can be.
+	signalReach = 2
 )
 
 // beside lists where a sign may be, from its rail: next to it, on the side of its
@@ -51,23 +51,24 @@ type Call struct {
 	// read is the reading up to which the route has been searched for signs.
 	read     float64
 	revision int
+	// spot is the track that the locomotive stands on at the station, once known.
+	spot   railphysics.Piece
+	reader reader
 }
 
 // Plan limits o so that t stops at the first station on r, or stays at the one it
 // has reached. The train then needs no more of r than that.
 func (c *Call) Plan(t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
-	head := t.Trail().Head
+	land, head := t.Locomotive().Yard().Land(), t.Trail().Head
 	if c.Standing {
 		o.Limit(0, locomotive.AtStation)
 		r.Until = head
 		return
 	}
-	if c.revision != t.Revision() || r.Kept <= c.read {
-		c.revision, c.read, c.due = t.Revision(), head, c.due && r.Kept > c.mark && c.revision == t.Revision()
+	if c.revision != t.Revision() || r.Kept <= c.read || c.due && (r.Kept <= c.mark || !c.reader.read(land, c.next)) {
+		c.revision, c.read, c.due = t.Revision(), head, false
 	}
-	if !c.due {
-		c.search(t.Locomotive().Yard().Land(), r, head)
-	}
+	c.search(land, r, head)
 	if c.due {
 		o.Limit(route.Approach(c.mark-head), locomotive.Approaching)
 		r.Until = min(r.Until, c.mark+route.Margin)
@@ -81,61 +82,78 @@ func (c *Call) search(land cart.Land, r *route.Route, head float64) {
 	for first > 0 && r.Spans[first-1].Centre() > max(c.read, head+arrived) {
 		first--
 	}
-	for i := first; i < len(r.Spans); i++ {
-		s := &r.Spans[i]
-		if c.read = s.Centre(); !land.Furnished(s.Pos) {
+	for i, sure := first, true; i < len(r.Spans); i++ {
+		pos, at := r.Spans[i].Pos, r.Spans[i].Centre()
+		if c.due && at >= c.mark {
+			return
+		}
+		// Land that has yet to load may hold a sign, so it is searched again.
+		if sure = sure && loadedAround(land, pos, 1); sure {
+			c.read = at
+		}
+		if !land.Furnished(pos) {
 			continue
 		}
 		for _, offset := range beside {
-			pos := s.Pos.Add(offset)
-			if c.Called && pos == c.Sign && c.read-c.At < sameCall {
-				continue
-			}
-			if _, ok := at(land, pos); ok {
-				c.next, c.mark, c.due = pos, c.read, true
+			sign := pos.Add(offset)
+			if served := c.Called && sign == c.Sign && at-c.At < sameCall; !served && c.reader.read(land, sign) {
+				c.next, c.mark, c.due = sign, at, true
 				return
 			}
 		}
 	}
 }
 
-// at returns the station whose sign is at pos, if there is one.
-func at(land cart.Land, pos cube.Pos) (Station, bool) {
-	if land.Feature(pos) != terrain.Sign {
-		return Station{}, false
+// loadedAround reports whether the other chunks within reach of pos are all loaded.
+func loadedAround(land cart.Land, pos cube.Pos, reach int) bool {
+	for _, corner := range [...]cube.Pos{{-reach, 0, -reach}, {-reach, 0, reach}, {reach, 0, -reach}, {reach, 0, reach}} {
+		if p := pos.Add(corner); terrain.ChunkOf(p) != terrain.ChunkOf(pos) && !land.Cell(p).Is(railphysics.Loaded) {
+			return false
+		}
 	}
-	sign, _ := land.Block(pos).(block.Sign)
-	s, err := Read(sign)
-	return s, err == nil
+	return true
 }
 
 // Serve starts, counts down and ends the wait of t, once it has moved.
 func (c *Call) Serve(t *locomotive.Train) {
-	head := t.Trail().Head
-	switch y := t.Locomotive().Yard(); {
-	case c.Standing && c.Wait > 0 && y.Land().Feature(c.Sign) == terrain.Sign:
-		c.Wait--
+	switch head := t.Trail().Head; {
 	case c.Standing:
-		c.depart(t)
+		if c.depart(t) {
+			c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
+		}
 	case c.due && head > c.mark-arrived:
-		c.due = false
-		if s, ok := at(y.Land(), c.next); ok {
-			c.State = State{Sign: c.next, At: head, Called: true, Standing: true, Wait: int(s.Wait * cart.TicksPerSecond / time.Second)}
-			announce(t, s.Name)
+		if c.due = false; c.reader.read(t.Locomotive().Yard().Land(), c.next) {
+			c.State = State{Sign: c.next, At: head, Called: true, Standing: true, Wait: c.reader.ticks()}
+			c.spot, _ = t.Locomotive().Body().Forward()
+			announce(t, c.reader.Name)
 		}
 	}
 }
 
-// depart lets t go, unless a redstone signal at the sign holds it.
-func (c *Call) depart(t *locomotive.Train) {
+// depart counts a tick of the wait of t, and reports whether it is free to go. If
+// so, it has been turned as the sign asks.
+func (c *Call) depart(t *locomotive.Train) bool {
 	y := t.Locomotive().Yard()
-	if y.Land().Feature(c.Sign) == terrain.Sign && y.Tx().RedstonePower(c.Sign) > 0 {
-		return
+	spot, _ := t.Locomotive().Body().Forward()
+	if c.spot == (railphysics.Piece{}) {
+		c.spot = spot
 	}
-	if s, ok := at(y.Land(), c.Sign); ok && s.Turn {
-		t.Turn(y.Tx())
+	switch {
+	case spot != c.spot:
+		// Someone has turned or moved the train, and the sign must not turn it again.
+		return true
+	case !c.reader.read(y.Land(), c.Sign):
+		return y.Land().Cell(c.Sign).Is(railphysics.Loaded)
 	}
-	c.Standing, c.Wait = false, 0
+	if c.Wait = min(c.Wait, c.reader.ticks()); c.Wait > 0 {
+		c.Wait--
+		return false
+	}
+	// Turning a parked train would take its locomotive off the rail that restarts it.
+	if !t.Fire().Lit || !loadedAround(y.Land(), c.Sign, signalReach) || y.Tx().RedstonePower(c.Sign) > 0 {
+		return false
+	}
+	return !c.reader.Turn || t.Turn(y.Tx())
 }
 
 // announce shows the riders of t the name of the station.

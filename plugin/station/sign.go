@@ -28,8 +28,8 @@ const (
 	MaxWait = time.Hour
 )
 
-// ErrNotStation is returned for a sign that does not start with [station].
-var ErrNotStation = errors.New("the first line is not [station]")
+// ErrNotStation is returned for a sign that is not meant as a station.
+var ErrNotStation = errors.New("the sign is not meant as a station")
 
 // Station is what a station's sign says.
 type Station struct {
@@ -41,7 +41,9 @@ type Station struct {
 
 var (
 	colourCode = regexp.MustCompile(`§.?`)
-	seconds    = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:s|secs?|seconds?)?$`)
+	// attempt matches a first line that is meant as [station], right or wrong.
+	attempt = regexp.MustCompile(`^(?:\[station|station\]|[(<{【]station[)>}】])`)
+	seconds = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:s|secs?|seconds?)?$`)
 )
 
 // Parse reads the text of a sign. Letter case, spaces, blank lines and colour
@@ -54,8 +56,10 @@ func Parse(text string) (Station, error) {
 		}
 	}
 	switch {
-	case len(lines) == 0 || keyword(lines[0]) != "[station]":
+	case len(lines) == 0 || !attempt.MatchString(keyword(lines[0])):
 		return Station{}, ErrNotStation
+	case keyword(lines[0]) != "[station]":
+		return Station{}, errors.New("the first line must be just [station], in square brackets")
 	case len(lines) == 1:
 		return Station{}, errors.New("the second line must be its name")
 	}
@@ -92,8 +96,11 @@ func keyword(line string) string {
 // Read returns the station that either side of sign describes.
 func Read(sign block.Sign) (Station, error) {
 	s, err := Parse(sign.Front.Text)
-	if errors.Is(err, ErrNotStation) {
-		return Parse(sign.Back.Text)
+	if err == nil {
+		return s, nil
+	}
+	if back, backErr := Parse(sign.Back.Text); backErr == nil || errors.Is(err, ErrNotStation) {
+		return back, backErr
 	}
 	return s, err
 }

@@ -1,0 +1,137 @@
+package plugin_test
+
+import (
+	"flag"
+	"maps"
+	"testing"
+	"time"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/item/inventory"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/mcdb"
+	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+)
+
+var realShuttle = flag.Bool("shuttle", false, "also run the cargo shuttle in a world that ticks by itself, which takes minutes")
+
+// openSaved opens the world that is saved in folder.
+func openSaved(t *testing.T, trains *plugin.Trains, conf world.Config, folder string) *testkit.World {
+	t.Helper()
+	if conf.Provider == nil {
+		conf.Provider = openLevel(t, folder)
+	}
+	return testkit.Open(t, trains, conf, folder)
+}
+
+func openLevel(t *testing.T, folder string) *mcdb.DB {
+	t.Helper()
+	db, err := mcdb.Config{Log: testkit.Log(t)}.Open(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return db
+}
+
+func TestCargoShuttle(t *testing.T) {
+	runCargoShuttle(t, world.Config{Synchronous: true})
+}
+
+func TestCargoShuttleInRealTime(t *testing.T) {
+	if !*realShuttle {
+		t.Skip("needs -shuttle")
+	}
+	// Land is unloaded soon after the train has let go of it.
+	runCargoShuttle(t, world.Config{ChunkUnloadInterval: 5 * time.Second})
+}
+
+// runCargoShuttle carries a chest's contents 1,000 blocks, in several loads, with
+// nobody online. The world is restarted during loading, on the way and during unloading.
+func runCargoShuttle(t *testing.T, conf world.Config) {
+	folder := t.TempDir()
+	w := openSaved(t, testkit.NewTrains(t), conf, folder)
+	track := w.Lay("copper E1001")
+	openStation(w, track[0], "Mine\n15\nturn")
+	openStation(w, track[1000], "Works\n16\nturn")
+	up, down := cube.Pos{0, 1, 0}, cube.Pos{0, -1, 0}
+	loader, unloader := track[1].Pos.Add(up), track[999].Pos.Add(down)
+	source, sink := loader.Add(up), unloader.Add(down)
+	for pos, b := range map[cube.Pos]world.Block{source: block.NewChest(), loader: block.NewHopper(), unloader: block.NewHopper(), sink: block.NewChest()} {
+		w.Set(pos, b)
+	}
+	contents := func(tx *world.Tx, pos cube.Pos) *inventory.Inventory {
+		return tx.Block(pos).(block.Container).Inventory(tx, pos)
+	}
+	count := func(invs ...*inventory.Inventory) map[string]int {
+		n := map[string]int{}
+		for _, inv := range invs {
+			for _, s := range inv.Items() {
+				name, _ := s.Item().EncodeItem()
+				n[name+s.CustomName()] += s.Count()
+			}
+		}
+		return n
+	}
+	want := map[string]int{"minecraft:iron_ingot": 64, "minecraft:diamond": 5, "minecraft:diamondHope": 1}
+	w.Do(func(tx *world.Tx) {
+		for _, s := range []item.Stack{item.NewStack(item.Diamond{}, 5), item.NewStack(item.Diamond{}, 1).WithCustomName("Hope"), item.NewStack(item.IronIngot{}, 64)} {
+			_, _ = contents(tx, source).AddItem(s)
+		}
+	})
+	id := w.Train(track[10].Reverse(), cart.Chest).ID()
+
+	// await lets time pass. It looks only at what is loaded, so as not to help the train.
+	await := func(what string, done func(tx *world.Tx, train *locomotive.Train, x int) bool) {
+		t.Helper()
+		for ticks, ok := 0, false; !ok; ticks++ {
+			if ticks > 6000 {
+				t.Fatalf("gave up waiting for %s", what)
+			} else if conf.Synchronous {
+				w.Step(1)
+			} else {
+				time.Sleep(time.Second / cart.TicksPerSecond)
+			}
+			w.Do(func(tx *world.Tx) {
+				if trains := w.Trains.Loaded(tx); len(trains) == 1 {
+					ok = done(tx, trains[0], int(trains[0].Locomotive().Position().X())-testkit.Origin.X())
+				}
+			})
+		}
+	}
+	aboard := func(train *locomotive.Train) int {
+		return count(train.Trailers()[0].Inventory())["minecraft:iron_ingot"]
+	}
+	audit := func(when string) {
+		t.Helper()
+		w.Do(func(tx *world.Tx) {
+			train, _ := w.Trains.Train(tx, id)
+			got := count(contents(tx, source), contents(tx, loader), train.Trailers()[0].Inventory(), contents(tx, unloader), contents(tx, sink))
+			if carts := len(w.Trains.Carts(tx)); !maps.Equal(got, want) || carts != 2 {
+				t.Errorf("%s there are %d carts and %v, want 2 and %v", when, carts, got, want)
+			}
+		})
+	}
+
+	for _, stage := range []struct {
+		name    string
+		reached func(train *locomotive.Train, x int) bool
+	}{
+		{"loading", func(train *locomotive.Train, x int) bool { return x == 0 && aboard(train) > 5 }},
+		{"the way out", func(train *locomotive.Train, x int) bool { return x > 500 && aboard(train) > 0 }},
+		{"unloading", func(train *locomotive.Train, x int) bool { return x == 1000 && aboard(train) < 20 }},
+	} {
+		await(stage.name, func(_ *world.Tx, train *locomotive.Train, x int) bool { return stage.reached(train, x) })
+		audit("during " + stage.name)
+		_ = w.Close()
+		w = openSaved(t, testkit.NewTrains(t), conf, folder)
+	}
+	await("the last item", func(tx *world.Tx, _ *locomotive.Train, x int) bool {
+		return x == 1000 && maps.Equal(count(contents(tx, sink)), want)
+	})
+	audit("at the end")
+}

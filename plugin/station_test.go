@@ -1,0 +1,366 @@
+package plugin_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/bot"
+	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+func signReading(text string) block.Sign {
+	return block.Sign{Wood: block.OakWood(), Attach: block.StandingAttachment(0), Front: block.SignText{Text: text}}
+}
+
+// standSign stands sign at pos, on a block of its own.
+func standSign(w *testkit.World, pos cube.Pos, sign block.Sign) {
+	w.Do(func(tx *world.Tx) {
+		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, layout.Quiet)
+		tx.SetBlock(pos, sign, layout.Quiet)
+	})
+}
+
+// openStation puts a sign that goes on with text south of a rail, and returns its place.
+func openStation(w *testkit.World, at railphysics.Piece, text string) cube.Pos {
+	pos := at.Pos.Side(cube.FaceSouth)
+	standSign(w, pos, signReading("[station]\n"+text))
+	return pos
+}
+
+func calling(train *locomotive.Train) bool { return train.Summary().Status == locomotive.AtStation }
+
+// untilCalling steps w until train waits at a station, which must be the middle of at.
+func untilCalling(t *testing.T, w *testkit.World, train *locomotive.Train, at railphysics.Piece) {
+	t.Helper()
+	w.Until(2000, func() bool { return calling(train) })
+	if got, want := train.Locomotive().Position(), at.At(at.Length()/2); got.Sub(want).Len() > 0.001 {
+		t.Fatalf("the train called at %v, want %v", got, want)
+	}
+}
+
+// callsIn steps w and returns the cells in which train began a wait.
+func callsIn(w *testkit.World, train *locomotive.Train, ticks int) (cells []cube.Pos) {
+	for range ticks {
+		before := calling(train)
+		if w.Step(1); calling(train) && !before {
+			cells = append(cells, cube.PosFromVec3(train.Locomotive().Position()))
+		}
+	}
+	return cells
+}
+
+func headingOf(train *locomotive.Train) cube.Direction {
+	return train.Locomotive().Rotation().Direction()
+}
+
+func TestStationStopsATrainFromAnySpeed(t *testing.T) {
+	for name, c := range map[string]struct {
+		track    string
+		trailers int
+		top      float64
+	}{
+		"oxidised":       {"oxidised E220", 7, 0.15},
+		"plain":          {"E220", 3, 0.32},
+		"copper":         {"copper E220", 7, 1.2},
+		"copper alone":   {"copper E220", 0, 1.9},
+		"powered rails":  {"boost E220", 0, 0.44},
+		"powered copper": {"copper boost E220", 0, 1.96},
+		"downhill":       {"copper E170 D20 E30", 3, 1.6},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := testkit.NewWorld(t)
+			track := w.Lay(c.track)
+			openStation(w, track[180], "Harbour")
+			train := w.Train(track[12], testkit.Minecarts(c.trailers)...)
+
+			var last, top, hardest float64
+			w.Until(2000, func() bool {
+				speed := train.Locomotive().Speed()
+				last, top, hardest = speed, max(top, speed), max(hardest, last-speed)
+				return calling(train)
+			})
+			untilCalling(t, w, train, track[180])
+			if math.Abs(top-c.top) > 0.001 || hardest > 0.1 {
+				t.Errorf("it reached %.3f and shed %.3f in one tick, want %.3f and a gentle stop", top, hardest, c.top)
+			}
+
+			fuel, at := train.Fire().Fuel, train.Locomotive().Position()
+			if w.Step(198); train.Locomotive().Position() != at || train.Fire().Fuel != fuel || !train.Fire().Lit {
+				t.Errorf("the wait took it from %v with %v to %+v", at, fuel, train.Summary())
+			}
+			w.Until(4, func() bool { return train.Locomotive().Speed() > 0 })
+			if calls := callsIn(w, train, 20); len(calls) > 0 || len(train.Trailers()) != c.trailers {
+				t.Errorf("on leaving it called at %v and had %d trailers", calls, len(train.Trailers()))
+			}
+		})
+	}
+}
+
+func TestStationSignPlaces(t *testing.T) {
+	const text = "[station]\nHarbour\n1"
+	front, back, wall := signReading(text), signReading("Mind the gap"), signReading(text)
+	back.Back.Text, wall.Attach = text, block.WallAttachment(cube.South)
+	// Rail 20 is on a straight, 40 is a corner, and 50 and 51 make a hairpin.
+	const line = "E40 S10 E1 N5 E30"
+	for name, c := range map[string]struct {
+		from   int
+		offset cube.Pos
+		sign   block.Sign
+		want   []int
+	}{
+		"on the right":       {20, cube.Pos{0, 0, 1}, front, []int{20}},
+		"on the left":        {20, cube.Pos{0, 0, -1}, front, []int{20}},
+		"on a post":          {20, cube.Pos{0, 1, 1}, front, []int{20}},
+		"on the bed's side":  {20, cube.Pos{0, -1, 1}, wall, []int{20}},
+		"on the back":        {20, cube.Pos{0, 0, 1}, back, []int{20}},
+		"inside a bend":      {40, cube.Pos{-1, 0, 1}, front, []int{39}},
+		"outside a bend":     {40, cube.Pos{1, 0, 0}, front, []int{40}},
+		"outside a hairpin":  {51, cube.Pos{0, 0, 1}, front, []int{51}},
+		"too far away":       {20, cube.Pos{0, 0, 2}, front, nil},
+		"too high":           {20, cube.Pos{0, 2, 1}, front, nil},
+		"level at the start": {5, cube.Pos{0, 0, 1}, front, nil},
+		"not understood":     {20, cube.Pos{0, 0, 1}, signReading("[station]\nHarbour\nsoon"), nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := testkit.NewWorld(t)
+			track := w.Lay(line)
+			standSign(w, track[c.from].Pos.Add(c.offset), c.sign)
+			var want []cube.Pos
+			for _, i := range c.want {
+				want = append(want, track[i].Pos)
+			}
+			if got := callsIn(w, w.Train(track[5], testkit.Minecarts(2)...), 220); !slices.Equal(got, want) {
+				t.Errorf("the train called at %v, want %v", got, want)
+			}
+		})
+	}
+}
+
+func TestStationHoldsOnRedstone(t *testing.T) {
+	for name, offset := range map[string]cube.Pos{"beside the sign": {0, 0, 1}, "on the block under it": {0, -1, 1}} {
+		t.Run(name, func(t *testing.T) {
+			w := testkit.NewWorld(t)
+			track := w.Lay("E60")
+			pos := openStation(w, track[20], "Harbour\n1").Add(offset)
+			lever := block.Lever{Powered: true, Facing: cube.FaceSouth}
+			if offset.Y() == 0 {
+				lever.Facing = cube.FaceUp
+				w.Set(pos.Side(cube.FaceDown), block.Stone{})
+			}
+			w.Set(pos, lever)
+			train := w.Train(track[5], testkit.Minecarts(2)...)
+			untilCalling(t, w, train, track[20])
+			fuel := train.Fire().Fuel
+			if w.Step(300); !calling(train) || train.Fire().Fuel != fuel {
+				t.Fatalf("a held train that had %v is now %+v", fuel, train.Summary())
+			}
+			lever.Powered = false
+			w.Set(pos, lever)
+			w.Until(3, func() bool { return train.Locomotive().Speed() > 0 })
+		})
+	}
+}
+
+func TestStationsMakeAShuttle(t *testing.T) {
+	for _, trailers := range []int{0, 1, 7} {
+		w := testkit.NewWorld(t)
+		// Both ends are open, and one lies just beyond a bend.
+		track := w.Lay("copper E30 U2 E10 D2 E20 N4 E3")
+		west, east := track[0], track[len(track)-1]
+		openStation(w, west, "West\n1\nturn")
+		openStation(w, track[20], "Middle\n0")
+		openStation(w, east, "East\n1\nturn")
+		train := w.Train(track[14], testkit.Minecarts(trailers)...)
+		carts := slices.Clone(train.Carts())
+		seat := carts[trailers]
+		rider := w.Player(seat.Position(), world.GameModeSurvival)
+		if trailers > 0 {
+			rider.Do(func(_ *world.Tx, p *player.Player) { seat.Board(p) })
+		}
+
+		lap := []cube.Pos{track[20].Pos, east.Pos, track[20].Pos, west.Pos}
+		if got := callsIn(w, train, 1200); len(got) < 8 || !slices.Equal(got[:8], slices.Concat(lap, lap)) {
+			t.Errorf("with %d trailers it called at %v, want laps of %v", trailers, got, lap)
+		}
+		untilCallingAt := func(p railphysics.Piece) {
+			w.Until(600, func() bool { return calling(train) && train.Locomotive().Body().Piece.Pos == p.Pos })
+		}
+		untilCallingAt(west)
+		w.Until(30, func() bool { return !calling(train) })
+		for i, c := range train.Carts() {
+			if gap := train.Locomotive().Position().X() - c.Position().X(); c != carts[i] || math.Abs(gap-1.5*float64(i)) > 0.001 {
+				t.Errorf("cart %d of %d is %.3f behind the locomotive after the turn", i, trailers, gap)
+			}
+		}
+		rider.Do(func(_ *world.Tx, p *player.Player) {
+			if in, _ := w.Trains.Riding(p); trailers > 0 && (in != seat || p.Position().Sub(seat.Position()).Len() > 1 || p.Health() < 20) {
+				t.Errorf("the rider is at %v with health %v, and the seat at %v", p.Position(), p.Health(), seat.Position())
+			}
+		})
+		if len(train.Carts()) != len(carts) {
+			t.Errorf("%d of %d carts are left", len(train.Carts()), len(carts))
+		}
+	}
+}
+
+func TestStationChangedDuringTheWait(t *testing.T) {
+	write := func(b world.Block) func(*world.Tx, cube.Pos, *locomotive.Train) {
+		return func(tx *world.Tx, sign cube.Pos, _ *locomotive.Train) { tx.SetBlock(sign, b, nil) }
+	}
+	for name, c := range map[string]struct {
+		change func(tx *world.Tx, sign cube.Pos, train *locomotive.Train)
+		within int
+		want   cube.Direction
+	}{
+		"broken":         {write(nil), 3, cube.East},
+		"wiped":          {write(signReading("")), 3, cube.East},
+		"shortened":      {write(signReading("[station]\nHarbour\n1\nturn")), 23, cube.West},
+		"turn removed":   {write(signReading("[station]\nHarbour\n1")), 23, cube.East},
+		"turned by hand": {func(tx *world.Tx, _ cube.Pos, train *locomotive.Train) { train.Turn(tx) }, 3, cube.West},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := testkit.NewWorld(t)
+			track := w.Lay("E60")
+			sign := openStation(w, track[30], "Harbour\n30\nturn")
+			train := w.Train(track[20], testkit.Minecarts(2)...)
+			untilCalling(t, w, train, track[30])
+			w.Do(func(tx *world.Tx) { c.change(tx, sign, train) })
+			w.Until(c.within, func() bool { return train.Locomotive().Speed() > 0 })
+			if calls := callsIn(w, train, 40); len(calls) > 0 || headingOf(train) != c.want {
+				t.Errorf("the train left heading %v and called at %v, want %v", headingOf(train), calls, c.want)
+			}
+		})
+	}
+}
+
+func TestStationBrokenDuringTheApproach(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("copper E200")
+	sign := openStation(w, track[120], "Harbour")
+	train := w.Train(track[1])
+	w.Until(200, func() bool { return train.Locomotive().Position().X() > float64(sign.X()-20) })
+	speed := train.Locomotive().Speed()
+	w.Set(sign, nil)
+	if calls := callsIn(w, train, 20); len(calls) > 0 || train.Locomotive().Speed() <= speed {
+		t.Errorf("from %.2f the train went to %.2f and called at %v", speed, train.Locomotive().Speed(), calls)
+	}
+}
+
+func TestStationLeavesAParkedTrainOnItsRail(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("E20 boost E1 plain E5")
+	// A sign next to the rail's redstone would be held by it.
+	standSign(w, track[20].Pos.Add(cube.Pos{0, 1, 1}), signReading("[station]\nHarbour\n1\nturn"))
+	train := w.Train(track[10], testkit.Minecarts(3)...)
+	untilCalling(t, w, train, track[20])
+	bed := track[20].Pos.Side(cube.FaceDown)
+	w.Set(bed, block.Stone{})
+	if w.Step(100); train.Summary().Status != locomotive.Parked || headingOf(train) != cube.East {
+		t.Fatalf("the train is %v, heading %v", train.Summary().Status, headingOf(train))
+	}
+	w.Set(bed, block.RedstoneBlock{})
+	w.Until(10, func() bool { return headingOf(train) == cube.West && train.Locomotive().Speed() > 0 })
+}
+
+func TestDeadEndOnlyStopsATrain(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("copper E80")
+	w.Set(track[79].Pos.Side(cube.FaceEast), block.Stone{})
+	train := w.Train(track[6], testkit.Minecarts(3)...)
+	w.Step(500)
+	if s := train.Summary(); s.Status != locomotive.Blocked || s.Trailers != 3 || headingOf(train) != cube.East || cube.PosFromVec3(s.Position) != track[79].Pos {
+		t.Errorf("the train is %+v, heading %v", s, headingOf(train))
+	}
+}
+
+// A sign across a chunk border from its rail can load later than the rail does.
+func TestStationInLandThatLoadsLate(t *testing.T) {
+	folder, attended := t.TempDir(), func(s *config.Settings) { s.Railway.Unattended = false }
+	reopen := func() *testkit.World {
+		return openSaved(t, testkit.NewTrains(t, attended), world.Config{Synchronous: true}, folder)
+	}
+	w := reopen()
+	track := w.LayAt(cube.Pos{0, 64, 15}, "E16")
+	sign := openStation(w, track[10], "Harbour\n1\nturn")
+	id := w.Train(track[2]).ID()
+	restart := func() (train *locomotive.Train) {
+		_ = w.Close()
+		w = reopen()
+		w.Do(func(tx *world.Tx) { train, _ = w.Trains.Train(tx, id) })
+		return train
+	}
+
+	train := restart()
+	w.Until(100, func() bool { return train.Locomotive().Position().X() > 9.5 })
+	w.Block(sign)
+	untilCalling(t, w, train, track[10])
+
+	train = restart()
+	if w.Step(60); !calling(train) {
+		t.Fatalf("the train is %v before its sign has loaded", train.Summary().Status)
+	}
+	w.Block(sign)
+	w.Until(25, func() bool { return headingOf(train) == cube.West })
+}
+
+func TestStationsSwitch(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("E90")
+	openStation(w, track[10], "Harbour\n600\nturn")
+	openStation(w, track[20], "Market")
+	train := w.Train(track[2])
+	untilCalling(t, w, train, track[10])
+	if err := w.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Stations = false })); err != nil {
+		t.Fatal(err)
+	}
+	if calls := callsIn(w, train, 60); len(calls) > 0 || train.Locomotive().Position().X() < float64(track[25].Pos.X()) {
+		t.Errorf("with stations off the train called at %v and is %+v", calls, train.Summary())
+	}
+}
+
+func TestStationPlayed(t *testing.T) {
+	s := testkit.NewServer(t)
+	w, alex, ctx := s.Overworld, s.Join("Alex"), testkit.Context(t)
+	track := w.LayAt(testkit.Origin.Add(cube.Pos{-8, 0, 0}), "E16")
+	near, far := track[11].Pos.Side(cube.FaceSouth), track[11].Pos.Add(cube.Pos{0, 0, 3})
+	standSign(w, near, signReading(""))
+	standSign(w, far, signReading(""))
+
+	told := func(pos cube.Pos, lines []string, want ...string) {
+		t.Helper()
+		alex.Forget()
+		alex.Must(alex.WriteSign(ctx, pos, lines...))
+		alex.Must(alex.Sync(ctx))
+		if v := alex.View(); len(v.Messages) != len(want) || slices.ContainsFunc(want, func(s string) bool { return !v.Told(s) }) {
+			t.Errorf("writing %q was answered with %v, want %q", lines, v.Messages, want)
+		}
+	}
+	told(near, []string{"Mind the gap"})
+	told(near, []string{"[station]", "Harbour", "soon"}, `"soon"`)
+	told(far, []string{"[station]", "Lost"}, "wait 10 s, then go on", "rail right beside")
+	told(near, []string{"§1[ Station ]", "Old Harbour", "1", "TURN"}, `"Old Harbour": trains wait 1 s, then turn back`)
+
+	train := w.Train(track[6], testkit.Minecarts(1)...)
+	w.Do(train.Stop)
+	openStation(w, track[1], "Depot\n600")
+	alex.Do(func(_ *world.Tx, p *player.Player) { train.Trailers()[0].Board(p) })
+	w.Do(func(tx *world.Tx) { train.Start(tx) })
+	alex.Expect("both names, from a seat", func(v *bot.View) bool {
+		return slices.Contains(v.Messages, bot.Message{Place: bot.Title, Text: "Old Harbour"}) &&
+			slices.Contains(v.Messages, bot.Message{Place: bot.Title, Text: "Depot"}) && v.Seated && v.Self.Vehicle != 0
+	})
+
+	alex.Must(alex.Leave(ctx))
+	alex.Must(alex.MoveTo(ctx, testkit.Spawn.Vec3Middle()))
+	alex.Must(s.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Stations = false })))
+	told(near, []string{"[station]", "Harbour"})
+}
