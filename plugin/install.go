@@ -77,7 +77,8 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 
 // NewWorld does what conf.New does, for a further world that trains run in. folder
 // is where conf.Provider saves it, and may be empty if there is no provider. Worlds
-// of different dimensions may share a provider and a folder.
+// of different dimensions may share a provider and a folder. The first of those
+// closes the provider, so it must be closed last.
 func (t *Trains) NewWorld(conf world.Config, folder string) (*world.World, error) {
 	if conf.Dim == nil {
 		conf.Dim = world.Overworld
@@ -100,6 +101,9 @@ func (t *Trains) NewWorld(conf world.Config, folder string) (*world.World, error
 		if s, err = t.openStore(conf.Provider, folder, conf.ReadOnly, func() { t.forget(s) }); err != nil {
 			return nil, err
 		}
+	}
+	if s.ReadOnly() != conf.ReadOnly {
+		return nil, fmt.Errorf("the worlds of %s must all be read-only, or none of them", folder)
 	}
 	r, ok := t.newRealm(s, conf.Dim, conf.Synchronous)
 	if !ok {

@@ -21,6 +21,13 @@ func (r *realm) Closed(pos world.ChunkPos) bool { return r.ledger.Has(pos) }
 func (r *realm) Entangle(pos world.ChunkPos)    { r.ledger.Entangle(pos) }
 func (r *realm) Stored() bool                   { return r.yard.ChunkStored() }
 
+func (r *realm) SaveSoon() {
+	// Save waits for the world, and never returns if that has closed.
+	if w := r.world(); w != nil && !r.synchronous {
+		w.Do(func(*world.Tx) { go w.Save() })
+	}
+}
+
 func (r *realm) Loading(pos world.ChunkPos, carts bool) {
 	r.yard.Land().Reloaded(pos)
 	if carts {
@@ -112,6 +119,7 @@ func (r *realm) poke() {
 	if w := r.world(); w != nil && !r.synchronous && !r.poked.Swap(true) {
 		w.DoAfter(pokeDelay, func(tx *world.Tx) {
 			r.poked.Store(false)
+			r.ledger.Lapse()
 			r.settle(tx)
 		})
 	}

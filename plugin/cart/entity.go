@@ -7,6 +7,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -58,9 +59,12 @@ func (*entityType) Open(tx *world.Tx, h *world.EntityHandle, data *world.EntityD
 	if !ok {
 		return stranded{tx, h, data}
 	}
-	if tx.World() == c.yard.w {
-		c.yard.Enter(tx)
+	if tx.World() != c.yard.w {
+		// The cart itself still belongs to the goroutine of the world that it came from.
+		c.migrate(tx)
+		return stranded{tx, h, data}
 	}
+	c.yard.Enter(tx)
 	return c
 }
 
@@ -117,7 +121,7 @@ func (c *Cart) Variant() int32 { return c.yard.hub.Key(&c.actor) }
 // stepped once the world's tick is over.
 func (c *Cart) Tick(tx *world.Tx, _ int64) {
 	y := c.yard
-	if tx.World() != y.w || c.removed {
+	if c.removed {
 		c.migrate(tx)
 		return
 	}
@@ -175,20 +179,14 @@ func (c *Cart) Close() error {
 // say, but it closes only chunks that have no viewer, and all of a closing world.
 // The chunk that it lists a cart in can be the one that the cart has just left.
 func (c *Cart) unloading() bool {
-	y := c.yard
-	if errors.Is(y.w.Do(func(*world.Tx) {}).Err(), world.ErrWorldClosed) {
-		return true
-	}
-	if y.land.Synchronous {
-		return false
-	}
-	unviewed := true
+	y, viewed := c.yard, c.yard.land.Synchronous
 	y.around(c.chunk.Pos, func(ch *chunk) {
-		if ch.Column != nil && slices.Contains(ch.Column.Entities, c.H()) {
-			unviewed = len(ch.Viewers) == 0
+		if !viewed && ch.Column != nil && slices.Contains(ch.Column.Entities, c.H()) {
+			// Not ch.Viewers: a train that unloaded a moment ago may have been the last one.
+			viewed = len(y.tx.Viewers(terrain.Corner(y.tx, ch.Pos).Vec3())) > 0
 		}
 	})
-	return unviewed
+	return !viewed || errors.Is(y.w.Do(func(*world.Tx) {}).Err(), world.ErrWorldClosed)
 }
 
 // despawn takes the entity of c out of the world of tx, if it is still there.
@@ -199,7 +197,7 @@ func (c *Cart) despawn(tx *world.Tx) {
 	}
 }
 
-// stranded is a cart in a world with no Yard. It stands still and keeps its NBT.
+// stranded is a cart that no Yard of its world has. It stands still and keeps its NBT.
 type stranded struct {
 	tx   *world.Tx
 	h    *world.EntityHandle

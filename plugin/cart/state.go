@@ -47,6 +47,10 @@ func (c *Cart) State() State {
 		ID: c.id, UUID: c.H().UUID(), Kind: c.kind, Name: c.data.Name, Tags: c.Tags(), Body: c.body,
 		Damage: c.damage, Fuse: c.fuse, PortalWait: int(max(c.portalAfter-c.yard.ticks, 0)), Unplaced: int(c.Unplaced),
 	}
+	if c.waiting {
+		// The search for the far side is not saved, so it must be free to start again.
+		s.PortalWait = 0
+	}
 	if h := c.cargo; h != nil {
 		s.Sealed, s.Locked, s.Right = h.sealed, h.locked, h.right
 		if !h.inv.Empty() {
@@ -180,7 +184,7 @@ func (l loading) Cell(pos cube.Pos) railphysics.Cell {
 // entities go once the transaction is over, as Dragonfly may be ranging over them.
 func (y *Yard) Shelve(carts ...*Cart) {
 	for _, c := range carts {
-		y.drop(c)
+		y.release(c)
 	}
 	y.tx.Defer(func(tx *world.Tx) {
 		for _, c := range carts {
@@ -197,6 +201,12 @@ func (y *Yard) discard(c *Cart) {
 
 // drop ends the life of c in y.
 func (y *Yard) drop(c *Cart) {
+	y.changed = true
+	y.release(c)
+}
+
+// release takes c out of y, which in itself changes nothing that is saved.
+func (y *Yard) release(c *Cart) {
 	if c.removed {
 		return
 	}
@@ -208,7 +218,7 @@ func (y *Yard) drop(c *Cart) {
 	if c.kind == Hopper {
 		y.hoppers--
 	}
-	y.count, y.shuffled, y.changed = y.count-1, true, true
+	y.count, y.shuffled = y.count-1, true
 	y.host.Removed(c)
 	if y.count == 0 {
 		// No tick will come to tidy up.

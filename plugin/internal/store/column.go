@@ -53,9 +53,9 @@ func newColumn(col *chunk.Column, blocks world.BlockRegistry) *column {
 	return &column{live: &live, blocks: blocks}
 }
 
-// bytes returns the stored form of c. Like Dragonfly's own provider, it leaves out
+// encode returns the stored form of c. Like Dragonfly's own provider, it leaves out
 // an entity that cannot be encoded, and logs that.
-func (c *column) bytes(log *slog.Logger) []byte {
+func (c *column) encode(log *slog.Logger) []byte {
 	c.encoding.Do(func() {
 		if c.live == nil {
 			return
@@ -83,7 +83,7 @@ func (c *column) bytes(log *slog.Logger) []byte {
 // open returns a copy of the chunk that c holds.
 func (c *column) open(blocks world.BlockRegistry, dim world.Dimension, log *slog.Logger) (*chunk.Column, error) {
 	var d columnData
-	if err := nbt.UnmarshalEncoding(c.bytes(log), &d, nbt.LittleEndian); err != nil {
+	if err := nbt.UnmarshalEncoding(c.encode(log), &d, nbt.LittleEndian); err != nil {
 		return nil, fmt.Errorf("decode held chunk: %w", err)
 	}
 	decoded, err := chunk.DiskDecode(blocks, chunk.SerialisedData{SubChunks: d.SubChunks, Biomes: d.Biomes}, dim.Range())

@@ -7,7 +7,6 @@ import (
 	"hash/crc64"
 	"io/fs"
 	"log/slog"
-	"maps"
 	"os"
 	"path/filepath"
 
@@ -30,7 +29,7 @@ const (
 	importedKey = 'i'
 )
 
-// receiptName is a file that holds the number of the last finished save. LevelDB
+// receiptName is a file that holds the number of the last finished batch. LevelDB
 // takes a damaged end of its log for a write that a crash cut short, and drops it
 // silently; the receipt tells the two apart.
 const receiptName = "SAVED"
@@ -44,44 +43,53 @@ var (
 // header describes the whole store.
 type header struct {
 	Version uint32
-	Saves   uint64
+	Batches uint64
 	LastID  int64
-	// Digest is the checksums of all records, XORed.
+	// Digest is the checksums of all other entries, XORed.
 	Digest uint64
 }
 
-// key is the rest of a key after its first byte.
+// key names any entry but the header.
 type key struct {
-	Dim int32
-	ID  int64
+	Kind byte
+	Dim  int32
+	ID   int64
 }
 
-func (k key) bytes(kind byte) []byte {
-	b, _ := binary.Append([]byte{kind}, binary.BigEndian, k)
+func (k key) bytes() []byte {
+	b, _ := binary.Append(nil, binary.BigEndian, k)
 	return b
 }
 
-func (k chunkKey) bytes() []byte {
-	return key{k.dim, int64(k.pos[0])<<32 | int64(uint32(k.pos[1]))}.bytes(columnKey)
+func (k key) checksum(value []byte) uint64 {
+	return crc64.Update(crc64.Checksum(k.bytes(), checksums), checksums, value)
 }
 
 var checksums = crc64.MakeTable(crc64.ECMA)
 
-// entry is a record as it is on the disk.
+// content is what an entry is encoded from. It never changes.
+type content interface {
+	encode(log *slog.Logger) []byte
+}
+
+// mark is the content of an entry whose key says it all.
+type mark struct{}
+
+func (mark) encode(*slog.Logger) []byte { return nil }
+
+// entry is something that is on the disk.
 type entry struct {
-	record *Record
-	sum    uint64
+	content content
+	sum     uint64
 }
 
 // disk is the database, and what is known to be in it.
 type disk struct {
-	dir      string
-	db       *leveldb.DB
-	header   header
-	entries  map[key]entry
-	imported map[importKey]struct{}
-	// broken is set once a write has failed, which leaves the database closed.
-	broken bool
+	dir string
+	// db is nil from a failed write until the next save.
+	db      *leveldb.DB
+	header  header
+	entries map[key]entry
 }
 
 // openDisk reads the store in dir into snap. It returns nil if readOnly is set.
@@ -109,7 +117,6 @@ func openDisk(dir string, readOnly bool, snap *snapshot) (*disk, error) {
 	if d.db, err = leveldb.OpenFile(dir, options(false)); err != nil {
 		return nil, fmt.Errorf("open cart store %s: %w", dir, err)
 	}
-	d.imported = maps.Clone(snap.imported)
 	return d, nil
 }
 
@@ -139,7 +146,7 @@ func create(dir string) error {
 
 // save makes the store hold snap, in one batch.
 func (d *disk) save(snap *snapshot, log *slog.Logger) error {
-	if d.broken {
+	if d.db == nil {
 		// The failed batch may or may not have landed.
 		landed := newSnapshot()
 		reopened, err := openDisk(d.dir, false, &landed)
@@ -149,71 +156,50 @@ func (d *disk) save(snap *snapshot, log *slog.Logger) error {
 		*d = *reopened
 	}
 	batch, entries := new(leveldb.Batch), make(map[key]entry, len(d.entries))
-	h := header{Version: Version, Saves: d.header.Saves + 1, LastID: snap.lastID}
-	for dim, records := range snap.records {
-		for _, r := range records {
-			k := key{dim, r.ID()}
-			e := d.entries[k]
-			if e.record != r {
-				data := r.encode(log)
-				sum := crc64.Checksum(data, checksums)
-				if e.record == nil || sum != e.sum {
-					batch.Put(k.bytes(recordKey), data)
-				}
-				e = entry{r, sum}
+	h := header{Version: Version, Batches: d.header.Batches + 1, LastID: snap.lastID}
+	for k, c := range snap.contents {
+		e := d.entries[k]
+		if e.content != c {
+			data := c.encode(log)
+			sum := k.checksum(data)
+			if e.content == nil || sum != e.sum {
+				batch.Put(k.bytes(), data)
 			}
-			entries[k] = e
+			e = entry{c, sum}
 		}
+		entries[k] = e
 	}
 	for _, e := range entries {
 		h.Digest ^= e.sum
 	}
 	for k := range d.entries {
 		if _, ok := entries[k]; !ok {
-			batch.Delete(k.bytes(recordKey))
+			batch.Delete(k.bytes())
 		}
-	}
-	for k := range snap.imported {
-		if _, ok := d.imported[k]; !ok {
-			batch.Put(key{k.dim, k.id}.bytes(importedKey), nil)
-		}
-	}
-	for k, col := range snap.columns {
-		batch.Put(k.bytes(), col.bytes(log))
 	}
 	if batch.Len() == 0 && h.LastID == d.header.LastID {
+		d.entries = entries
 		return nil
 	}
 	data, _ := binary.Append(nil, binary.BigEndian, h)
 	batch.Put([]byte{headerKey}, data)
-	if err := d.write(batch); err != nil {
+	if err := d.db.Write(batch, &opt.WriteOptions{Sync: true}); err != nil {
+		// LevelDB refuses all writes once one has failed.
+		_ = d.close()
 		return err
 	}
-	d.header, d.entries, d.imported = h, entries, snap.imported
+	d.header, d.entries = h, entries
 
 	receipt := filepath.Join(d.dir, receiptName)
-	if err := os.WriteFile(receipt+".new", fmt.Appendln(nil, h.Saves), 0o644); err != nil {
+	if err := os.WriteFile(receipt+".new", fmt.Appendln(nil, h.Batches), 0o644); err != nil {
 		return err
 	}
 	return os.Rename(receipt+".new", receipt)
 }
 
-// forget deletes chunks that the world's own provider now has.
-func (d *disk) forget(columns map[chunkKey]*column) error {
-	batch := new(leveldb.Batch)
-	for k := range columns {
-		batch.Delete(k.bytes())
-	}
-	return d.write(batch)
-}
-
-// write writes batch. LevelDB refuses all writes once one has failed, so the next
-// save opens the database afresh.
-func (d *disk) write(batch *leveldb.Batch) error {
-	err := d.db.Write(batch, &opt.WriteOptions{Sync: true})
-	if err != nil {
-		_ = d.db.Close()
-		d.broken = true
+func (d *disk) close() (err error) {
+	if d.db != nil {
+		err, d.db = d.db.Close(), nil
 	}
 	return err
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/df-mc/dragonfly/server/world/chunk"
 )
 
-// patience is how often Due is asked before it gives up on a chunk that began to load.
+// patience is how often Lapse is called before a chunk that began to load is given
+// up on. It may have loaded and unloaded again unseen.
 const patience = 200
 
 // World is what a Ledger needs of the world that it keeps the carts of.
@@ -23,21 +24,24 @@ type World interface {
 	Stored() (changed bool)
 	// Records returns the loaded carts.
 	Records() []Record
+	// SaveSoon asks, from any goroutine, for the world to be saved. It must not wait.
+	SaveSoon()
 }
 
 // Ledger is the part of a Store that belongs to one dimension. It holds the carts
 // that are not loaded, and decides when the world is in a fit state to be saved.
 type Ledger struct {
-	store *Store
-	dim   int32
-	world World
+	store     *Store
+	dimension world.Dimension
+	dim       int32
+	world     World
 	// carts is the number on the shelf, which the tick reads without the lock.
 	carts, waiting atomic.Int64
 
 	// The store's lock guards the rest.
 	shelf   map[int64]*Record
 	byChunk map[world.ChunkPos][]*Record
-	// expected counts how often each chunk with carts has been found not yet loaded.
+	// expected holds the patience that is left for each chunk with carts that is loading.
 	expected map[world.ChunkPos]int
 	// entangled holds the chunks that must be saved with the carts. If the value is
 	// set, the chunk is loaded and the carts must wait for it to be stored.
@@ -45,10 +49,10 @@ type Ledger struct {
 	awaited   int
 	// fresh and imported are what the next save will add to the store.
 	fresh    map[chunkKey]*column
-	imported map[importKey]struct{}
+	imported map[key]mark
 	// changed is set if the carts differ from those staged, and owed if one has gone
-	// to another world since.
-	changed, owed bool
+	// to another world since. asked is set once the world has been told so.
+	changed, owed, asked bool
 }
 
 // Ledger returns a new ledger for the world w, or false if its dimension has one.
@@ -60,9 +64,9 @@ func (s *Store) Ledger(dim world.Dimension, w World) (*Ledger, bool) {
 		return nil, false
 	}
 	l := &Ledger{
-		store: s, dim: id, world: w,
+		store: s, dimension: dim, dim: id, world: w,
 		shelf: map[int64]*Record{}, byChunk: map[world.ChunkPos][]*Record{}, expected: map[world.ChunkPos]int{},
-		entangled: map[world.ChunkPos]bool{}, fresh: map[chunkKey]*column{}, imported: map[importKey]struct{}{},
+		entangled: map[world.ChunkPos]bool{}, fresh: map[chunkKey]*column{}, imported: map[key]mark{},
 	}
 	for _, r := range s.staged.records[id] {
 		l.shelve(r)
@@ -103,35 +107,42 @@ func byID(records []*Record) []*Record {
 	return records
 }
 
-// Put keeps r until its chunks are loaded.
+// Put keeps r, which has just been unloaded, until its chunks are loaded again.
+// That alone calls for no save, or closing a world would copy every cart for each chunk.
 func (l *Ledger) Put(r *Record) {
 	l.store.mu.Lock()
 	defer l.store.mu.Unlock()
-	l.put(r)
+	l.shelve(r)
+	// Its chunks may turn out to be staying, which is worth one look.
+	l.await(r.Chunks()[0], 0)
 }
 
-func (l *Ledger) put(r *Record) {
+// admit keeps r, which is new to the world of l, until its chunk is loaded.
+func (l *Ledger) admit(r *Record) {
 	l.shelve(r)
-	// Its chunk may well be loaded already, which is worth one look.
 	l.await(r.Chunks()[0], patience)
 	l.changed = true
 }
 
-// Send moves r, which has just left the world of l, to the world of dest.
+// Send moves r, a single cart that has just left the world of l, to the world of dest.
 func (l *Ledger) Send(r *Record, dest *Ledger) {
-	if dest.store != l.store {
-		r.Carts[0].ID = dest.store.NextID()
-	}
+	s := dest.store
 	l.store.mu.Lock()
-	l.owed = l.owed || dest.store == l.store
+	l.changed, l.owed = true, l.owed || s == l.store
 	l.store.mu.Unlock()
 
-	s := dest.store
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	dest.put(r)
-	// The save that drops it from the world it left must add it to this one.
-	s.staged.records[dest.dim] = append(slices.Clip(s.staged.records[dest.dim]), r)
+	if s != l.store {
+		r.Carts[0].ID = s.NextID()
+		// No batch spans two stores. This way a crash may double the cart, but not lose it.
+		defer s.commit()
+	}
+	dest.admit(r)
+	if s.disk != nil {
+		// The save that drops it from the world it left must add it to this one.
+		s.staged.records[dest.dim] = append(slices.Clip(s.staged.records[dest.dim]), r)
+	}
 }
 
 func (l *Ledger) shelve(r *Record) {
@@ -149,15 +160,22 @@ func (l *Ledger) expect(pos world.ChunkPos) bool {
 	if len(l.byChunk[pos]) == 0 {
 		return false
 	}
-	l.await(pos, 0)
+	l.await(pos, patience)
 	return true
 }
 
-func (l *Ledger) await(pos world.ChunkPos, tries int) {
-	if before, ok := l.expected[pos]; !ok || tries < before {
-		l.expected[pos] = tries
-	}
+func (l *Ledger) await(pos world.ChunkPos, patience int) {
+	l.expected[pos] = max(l.expected[pos], patience)
 	l.waiting.Store(int64(len(l.expected)))
+}
+
+// Lapse tells l that its world has had time to take in the chunks that were loading.
+func (l *Ledger) Lapse() {
+	l.store.mu.Lock()
+	defer l.store.mu.Unlock()
+	for pos := range l.expected {
+		l.expected[pos]--
+	}
 }
 
 // Expecting reports whether Due may have anything to return, now or soon.
@@ -168,9 +186,8 @@ func (l *Ledger) Due(loaded func(world.ChunkPos) bool) []*Record {
 	l.store.mu.Lock()
 	defer l.store.mu.Unlock()
 	due := map[*Record]struct{}{}
-	for pos, tries := range l.expected {
-		if !loaded(pos) && tries < patience {
-			l.expected[pos]++
+	for pos, patience := range l.expected {
+		if patience > 0 && !loaded(pos) {
 			continue
 		}
 		delete(l.expected, pos)
@@ -200,14 +217,14 @@ func (l *Ledger) adopt(pos world.ChunkPos, e chunk.Entity) bool {
 	if !ok {
 		return false
 	}
-	s, key := l.store, importKey{l.dim, e.ID}
+	s, key := l.store, key{importedKey, l.dim, e.ID}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, saved := s.staged.imported[key]
 	if _, taken := l.imported[key]; !saved && !taken {
 		r.Carts[0].ID = s.NextID()
-		l.imported[key] = struct{}{}
-		l.put(r)
+		l.imported[key] = mark{}
+		l.admit(r)
 		// The chunk must not lose the cart before the store has it.
 		if _, ok := l.entangled[pos]; !ok {
 			l.entangled[pos] = false
@@ -221,7 +238,7 @@ func (l *Ledger) adopt(pos world.ChunkPos, e chunk.Entity) bool {
 func (l *Ledger) Entangle(pos world.ChunkPos) {
 	l.store.mu.Lock()
 	defer l.store.mu.Unlock()
-	if !l.entangled[pos] {
+	if l.store.disk != nil && !l.entangled[pos] {
 		l.entangled[pos] = true
 		l.awaited++
 	}
@@ -236,7 +253,7 @@ func (l *Ledger) save() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l.changed = l.changed || changed
-	if s.disk == nil || l.awaited > 0 || !l.changed && len(l.fresh) == 0 && (s.failure == nil || s.writing) {
+	if s.disk == nil || l.awaited > 0 || !l.changed && len(l.fresh) == 0 {
 		return
 	}
 	if l.changed {
@@ -251,7 +268,7 @@ func (l *Ledger) save() {
 		s.staged.records[l.dim] = slices.AppendSeq(records, maps.Values(l.shelf))
 		maps.Copy(s.staged.imported, l.imported)
 		clear(l.imported)
-		l.changed, l.owed = false, false
+		l.changed, l.owed, l.asked = false, false, false
 	}
 	maps.Copy(s.staged.columns, l.fresh)
 	clear(l.fresh)

@@ -1,12 +1,16 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
+	"github.com/df-mc/dragonfly/server/world/mcdb"
+	"github.com/df-mc/goleveldb/leveldb"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 )
 
@@ -16,15 +20,33 @@ type chunkKey struct {
 	pos world.ChunkPos
 }
 
-// importKey names an entity that the game saved, by the ID that it gave it.
-type importKey struct {
-	dim int32
-	id  int64
-}
-
 func dimensionID(dim world.Dimension) int32 {
 	id, _ := world.DimensionID(dim)
 	return int32(id)
+}
+
+func (s *Store) lane(dim world.Dimension) *sync.Mutex {
+	return &s.lanes[uint(dimensionID(dim))%uint(len(s.lanes))]
+}
+
+// Settings returns the settings of the worlds. Those of a saved store all get the
+// same, or Dragonfly would have each of them close it.
+func (s *Store) Settings() *world.Settings { return s.settings() }
+
+// SaveSettings ends every save of a world, even one that stores no chunk, so it is
+// when a failed write is tried again.
+func (s *Store) SaveSettings(set *world.Settings) {
+	if db, ok := s.Provider.(*mcdb.DB); ok {
+		// It reads them with no lock, while another world's tick may be writing them.
+		set.Lock()
+		db.SaveSettings(set)
+		set.Unlock()
+	} else {
+		s.Provider.SaveSettings(set)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.retry()
 }
 
 // SetBlockRegistry is called by each world as it opens. The first call finishes
@@ -56,11 +78,12 @@ func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.
 	if held != nil {
 		col, err = held.open(s.blocks, dim, s.conf.Log)
 	} else {
-		s.io.RLock()
+		s.lane(dim).Lock()
 		col, err = s.Provider.LoadColumn(pos, dim)
-		s.io.RUnlock()
+		s.lane(dim).Unlock()
 	}
-	if l == nil {
+	// A chunk that is not found is generated; after any other error, none arrives.
+	if l == nil || err != nil && !errors.Is(err, leveldb.ErrNotFound) {
 		return col, err
 	}
 	if err == nil {
@@ -103,15 +126,25 @@ func (s *Store) StoreColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.
 }
 
 func (s *Store) storeColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.Column) error {
-	s.io.Lock()
-	defer s.io.Unlock()
+	s.lane(dim).Lock()
+	defer s.lane(dim).Unlock()
 	return s.Provider.StoreColumn(pos, dim, col)
 }
 
-// pass gives chunks that are safely in the store to the world's own provider.
-func (s *Store) pass(columns map[chunkKey]*column) error {
-	for key, held := range columns {
-		dim, ok := world.DimensionByID(int(key.dim))
+// dimension returns the dimension with the ID given, which may be a host's own.
+func (s *Store) dimension(id int32) (world.Dimension, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if l := s.ledgers[id]; l != nil {
+		return l.dimension, true
+	}
+	return world.DimensionByID(int(id))
+}
+
+// pass gives the chunks of snap, which is safely on the disk, to the world's own provider.
+func (s *Store) pass(snap *snapshot) error {
+	for key, held := range snap.columns {
+		dim, ok := s.dimension(key.dim)
 		if !ok {
 			return fmt.Errorf("chunk %v is of the unknown dimension %d", key.pos, key.dim)
 		}
@@ -124,12 +157,14 @@ func (s *Store) pass(columns map[chunkKey]*column) error {
 		}
 	}
 	// Until the store has forgotten a chunk, nothing newer may bypass it.
-	if err := s.disk.forget(columns); err != nil {
+	rest := *snap
+	rest.columns = nil
+	if err := s.disk.save(&rest, s.conf.Log); err != nil {
 		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, col := range columns {
+	for _, col := range snap.columns {
 		col.passed = true
 	}
 	passed := func(_ chunkKey, col *column) bool { return col.passed }

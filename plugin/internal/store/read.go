@@ -4,23 +4,32 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc64"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/goleveldb/leveldb"
+	"github.com/df-mc/goleveldb/leveldb/storage"
 )
 
 // read reads and checks the whole store without changing it. Its error completes
 // a sentence that starts with the store's name.
 func (d *disk) read(snap *snapshot) error {
-	db, err := leveldb.OpenFile(d.dir, options(true))
-	if errors.Is(err, syscall.EWOULDBLOCK) || errors.Is(err, os.ErrPermission) {
+	lock := filepath.Join(d.dir, "LOCK")
+	_, lockErr := os.Stat(lock)
+	files, err := storage.OpenFile(d.dir, true)
+	if err != nil {
 		return fmt.Errorf("cannot be opened (is another server using it?): %w", err)
 	}
+	defer func() {
+		// Even a reader makes that file if it is missing.
+		if _ = files.Close(); errors.Is(lockErr, fs.ErrNotExist) {
+			_ = os.Remove(lock)
+		}
+	}()
+	db, err := leveldb.Open(files, options(true))
 	if err == nil {
 		defer func() { _ = db.Close() }()
 		err = d.readAll(db, snap)
@@ -28,6 +37,8 @@ func (d *disk) read(snap *snapshot) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("cannot be read: %w", err)
 	case errors.Is(err, ErrNewer):
 		return fmt.Errorf("%w; upgrade to open it", err)
 	}
@@ -49,8 +60,8 @@ func (d *disk) readAll(db *leveldb.DB, snap *snapshot) error {
 	// A receipt that is missing or empty proves nothing: it is written after the save.
 	var finished uint64
 	receipt, _ := os.ReadFile(filepath.Join(d.dir, receiptName))
-	if _, err := fmt.Sscan(string(receipt), &finished); err == nil && finished > d.header.Saves {
-		return fmt.Errorf("it holds save %d, but save %d was finished", d.header.Saves, finished)
+	if _, err := fmt.Sscan(string(receipt), &finished); err == nil && finished > d.header.Batches {
+		return fmt.Errorf("it ends at write %d, but write %d was finished", d.header.Batches, finished)
 	}
 
 	d.entries, snap.lastID = map[key]entry{}, d.header.LastID
@@ -69,7 +80,7 @@ func (d *disk) readAll(db *leveldb.DB, snap *snapshot) error {
 		digest ^= e.sum
 	}
 	if digest != 0 {
-		return errors.New("its records do not match their checksum")
+		return errors.New("its entries do not match their checksum")
 	}
 	return nil
 }
@@ -79,23 +90,25 @@ func (d *disk) readEntry(name, value []byte, snap *snapshot) error {
 		return nil
 	}
 	var k key
-	if _, err := binary.Decode(name[1:], binary.BigEndian, &k); err != nil {
+	if _, err := binary.Decode(name, binary.BigEndian, &k); err != nil {
 		return err
 	}
-	switch name[0] {
+	var c content
+	switch k.Kind {
 	case recordKey:
 		r, err := decodeRecord(value)
 		if err != nil {
 			return err
 		}
-		snap.records[k.Dim] = append(snap.records[k.Dim], r)
-		d.entries[k] = entry{r, crc64.Checksum(value, checksums)}
+		c, snap.records[k.Dim] = r, append(snap.records[k.Dim], r)
 	case columnKey:
-		snap.columns[chunkKey{k.Dim, world.ChunkPos{int32(k.ID >> 32), int32(k.ID)}}] = &column{data: slices.Clone(value)}
+		col := &column{data: slices.Clone(value)}
+		c, snap.columns[chunkKey{k.Dim, world.ChunkPos{int32(k.ID >> 32), int32(k.ID)}}] = col, col
 	case importedKey:
-		snap.imported[importKey{k.Dim, k.ID}] = struct{}{}
+		c, snap.imported[k] = mark{}, mark{}
 	default:
 		return errors.New("unknown kind of key")
 	}
+	d.entries[k] = entry{c, k.checksum(value)}
 	return nil
 }

@@ -44,8 +44,12 @@ type Store struct {
 	blocks   world.BlockRegistry
 	starting sync.Once
 
-	// io keeps the writer from storing a chunk while a world uses Provider's.
-	io sync.RWMutex
+	// settings is what the worlds of a saved store share.
+	settings func() *world.Settings
+
+	// lanes keep the writer from calling Provider while the world of the same
+	// dimension does, as Dragonfly promises providers.
+	lanes [3]sync.Mutex
 
 	// mu guards the ledgers and what is on its way to the disk.
 	mu      sync.Mutex
@@ -56,7 +60,8 @@ type Store struct {
 	due    *snapshot
 	// held is the chunks whose latest state has not yet reached Provider.
 	held map[chunkKey]*column
-	// writing is set while the writer runs, and failure is how it last failed.
+	// writing is set while the writer runs. If it last failed, failure says why and
+	// failed is what it was writing.
 	writing bool
 	failure error
 	failed  *snapshot
@@ -71,20 +76,37 @@ type Store struct {
 type snapshot struct {
 	records  map[int32][]*Record
 	columns  map[chunkKey]*column
-	imported map[importKey]struct{}
+	imported map[key]mark
 	lastID   int64
 }
 
 func newSnapshot() snapshot {
-	return snapshot{records: map[int32][]*Record{}, columns: map[chunkKey]*column{}, imported: map[importKey]struct{}{}}
+	return snapshot{records: map[int32][]*Record{}, columns: map[chunkKey]*column{}, imported: map[key]mark{}}
+}
+
+// contents yields the entries that hold snap.
+func (snap *snapshot) contents(yield func(key, content) bool) {
+	more := true
+	for dim, records := range snap.records {
+		for _, r := range records {
+			more = more && yield(key{recordKey, dim, r.ID()}, r)
+		}
+	}
+	for k, col := range snap.columns {
+		more = more && yield(key{columnKey, k.dim, int64(k.pos[0])<<32 | int64(uint32(k.pos[1]))}, col)
+	}
+	for k, m := range snap.imported {
+		more = more && yield(k, m)
+	}
 }
 
 // Open reads the store that conf describes. A store that is damaged, or newer than
 // this version, is left untouched and gives an error.
 func (conf Config) Open() (*Store, error) {
 	s := &Store{Provider: conf.Provider, conf: conf, ledgers: map[int32]*Ledger{}, staged: newSnapshot()}
-	s.idle.L = &s.mu
+	s.idle.L, s.settings = &s.mu, conf.Provider.Settings
 	if conf.Dir != "" {
+		s.settings = sync.OnceValue(conf.Provider.Settings)
 		var err error
 		if s.disk, err = openDisk(conf.Dir, conf.ReadOnly, &s.staged); err != nil {
 			return nil, err
@@ -98,15 +120,22 @@ func (conf Config) Open() (*Store, error) {
 // NextID returns a number that no cart in s has had.
 func (s *Store) NextID() int64 { return s.lastID.Add(1) }
 
-// commit has what is staged written, unless a cart has left a world that has not
-// saved since: that world's records would still hold it. s.mu must be held.
+// commit has what is staged written. If a cart has left a world that has not saved
+// since, that world's records still hold it, so it is asked to save first. s.mu must
+// be held.
 func (s *Store) commit() {
-	for _, l := range s.ledgers {
-		if l.owed {
-			return
-		}
-	}
 	if s.disk == nil {
+		return
+	}
+	consistent := true
+	for _, l := range s.ledgers {
+		if l.owed && !l.asked {
+			l.asked = true
+			l.world.SaveSoon()
+		}
+		consistent = consistent && !l.owed
+	}
+	if !consistent {
 		return
 	}
 	s.write(&snapshot{
@@ -135,8 +164,8 @@ func (s *Store) writer() {
 
 		s.mu.Unlock()
 		err := s.disk.save(snap, s.conf.Log)
-		if err == nil {
-			err = s.pass(snap.columns)
+		if err == nil && len(snap.columns) > 0 {
+			err = s.pass(snap)
 		}
 		s.mu.Lock()
 
@@ -149,44 +178,48 @@ func (s *Store) writer() {
 	s.idle.Broadcast()
 }
 
+// retry has a write that failed made again. s.mu must be held.
+func (s *Store) retry() {
+	if s.failed != nil && !s.writing {
+		s.write(s.failed)
+	}
+}
+
 // Flush waits for the saves that have begun, and returns the error of the last.
 func (s *Store) Flush() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.flush()
+}
+
+func (s *Store) flush() error {
 	for s.writing {
 		s.idle.Wait()
 	}
 	return s.failure
 }
 
-// Detach finishes writing and closes s, but not the provider that it wraps.
-func (s *Store) Detach() error {
-	if s.Flush() != nil {
-		s.mu.Lock()
-		s.write(s.failed)
-		s.mu.Unlock()
-	}
-	err := s.Flush()
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.disk != nil {
-		if !s.disk.broken {
-			err = errors.Join(err, s.disk.db.Close())
-		}
-		s.disk, s.failure = nil, nil
-	}
-	return err
-}
-
 // Close finishes writing, and closes s and the provider that it wraps.
 func (s *Store) Close() error {
-	err := errors.Join(s.Detach(), s.Provider.Close())
-	if s.conf.Closed != nil {
+	s.mu.Lock()
+	if s.flush() != nil {
+		s.retry()
+	}
+	err := s.flush()
+	if s.disk != nil {
+		err = errors.Join(err, s.disk.close())
+		s.disk, s.failure, s.failed = nil, nil, nil
+	}
+	s.mu.Unlock()
+
+	if err = errors.Join(err, s.Provider.Close()); s.conf.Closed != nil {
 		s.conf.Closed()
 	}
 	return err
 }
+
+// ReadOnly reports whether s was opened never to write.
+func (s *Store) ReadOnly() bool { return s.conf.ReadOnly }
 
 // Dir returns the folder of s, or "" if it has none.
 func (s *Store) Dir() string { return s.conf.Dir }
