@@ -21,9 +21,7 @@ func (m *Mover) collide(pos, delta mgl64.Vec3) mgl64.Vec3 {
 		move[axis] = delta[axis]
 		free := 1.0
 		for _, box := range m.boxes {
-			if entry, inside := meet(pos, move, box.Min(), box.Max()); !inside {
-				free = min(free, entry)
-			}
+			free = min(free, Sweep(pos, move, box))
 		}
 		delta[axis] *= free
 		pos[axis] += delta[axis]
@@ -54,7 +52,8 @@ func (m *Mover) gather(area cube.BBox) {
 }
 
 // Sweep returns the share of delta that a cart at pos can move before it touches
-// a body that fills box. Bodies that already overlap may part but not close in.
+// a body or a block that fills box. If they overlap already, they may part but not
+// close in.
 func Sweep(pos, delta mgl64.Vec3, box cube.BBox) float64 {
 	low, high := box.Min(), box.Max()
 	entry, inside := meet(pos, delta, low, high)

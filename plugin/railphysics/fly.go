@@ -2,6 +2,7 @@ package railphysics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/go-gl/mathgl/mgl64"
@@ -51,7 +52,7 @@ func (m *Mover) drop() {
 	switch {
 	case speed < restSpeed:
 		keep = 0
-	case !b.Grounded || m.d.Towed:
+	case !b.Grounded || m.d.Towed || m.Rules.AirMomentum && m.onLip(speed):
 	case m.Rules.Slipperiness:
 		keep *= m.World.Slipperiness(cellAt(b.Pos, -0.51))
 	default:
@@ -61,17 +62,28 @@ func (m *Mover) drop() {
 	b.Vel[2] *= keep
 }
 
+// onLip reports whether only the nose or the tail of the cart is on the ground, as
+// at either side of a gap. That is no landing, and must not cost it its speed.
+func (m *Mover) onLip(speed float64) bool {
+	b := m.b
+	const depth = 0.01
+	x, z := b.Vel[2]*HalfWidth/speed, b.Vel[0]*HalfWidth/speed
+	axle := cube.Box(-x, -depth, -z, x, 0, z).Translate(b.Pos)
+	m.gather(axle)
+	return !slices.ContainsFunc(m.boxes, axle.IntersectsWith)
+}
+
 // airDrag slows a cart that ends the tick in the air.
 func (m *Mover) airDrag() {
 	b := m.b
 	if b.Grounded {
 		return
 	}
-	b.Vel[1] *= airKeep
 	if b.Vel[1] <= plunge || !m.Rules.AirMomentum {
 		b.Vel[0] *= airKeep
 		b.Vel[2] *= airKeep
 	}
+	b.Vel[1] *= airKeep
 }
 
 // fly moves the cart off the rails for a share of the tick. It returns the share
@@ -183,12 +195,19 @@ func (m *Mover) land() bool {
 			return false
 		}
 	}
+	if Roofed(m.World, pos, rail.Shape) {
+		return false
+	}
 	speed, way := flatLen(b.Vel), b.Vel
 	if speed < restSpeed {
 		speed, way = 0, b.Heading
 	}
 	p := Facing(pos, rail.Shape, way)
 	along := p.Project(b.Pos)
+	if rail.Shape.Curved() {
+		// The nearest point may be an end, with a wall against it.
+		along = p.Length() / 2
+	}
 	shift := p.At(along).Sub(b.Pos)
 	if b.Vel[1] > 0 && shift[1] < 0 || m.Traffic.Sweep(b.Pos, shift) < 1 {
 		return false

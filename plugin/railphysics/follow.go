@@ -25,7 +25,6 @@ func Follow(w World, p Piece) (Piece, Rail, Stop) {
 		pos[1]++
 	}
 	cell := w.Cell(pos)
-	roof := cell
 	switch {
 	case !cell.Is(Loaded):
 		return p, Rail{}, Unloaded
@@ -38,13 +37,17 @@ func Follow(w World, p Piece) (Piece, Rail, Stop) {
 		return Piece{Pos: pos, Shape: cell.Shape, path: path(in)<<2 | path(exit(w, pos, cell.Shape, in))}, cell.Rail, Clear
 	case !cell.Shape.Climbs(out):
 		return p, Rail{}, End
-	default:
-		roof = w.Cell(pos.Side(cube.FaceUp))
 	}
-	if roof.Is(Solid) {
+	if Roofed(w, pos, cell.Shape) {
 		return p, Rail{}, Wall
 	}
 	return NewPiece(pos, cell.Shape, in, out), cell.Rail, Clear
+}
+
+// Roofed reports whether a rail of shape s at pos is a slope with a block in the
+// way above it.
+func Roofed(w World, pos cube.Pos, s Shape) bool {
+	return s.Sloped() && w.Cell(cube.Pos{pos[0], pos[1] + 1, pos[2]}).Is(Solid)
 }
 
 // exit returns the side by which a cart leaves a level rail that it entered at

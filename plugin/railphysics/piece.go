@@ -31,9 +31,9 @@ const (
 type line struct {
 	start mgl64.Vec3
 	// step is the change of position for one block of horizontal travel.
-	step     mgl64.Vec3
-	length   float64
-	rotation cube.Rotation
+	step           mgl64.Vec3
+	length, buffer float64
+	rotation       cube.Rotation
 }
 
 var (
@@ -56,7 +56,7 @@ func drawLines() (all [64]line) {
 			from[1]++
 		}
 		step := to.Sub(from).Mul(1 / length)
-		all[i] = line{start: from, step: step, length: length, rotation: rotationOf(step)}
+		all[i] = line{start: from, step: step, length: length, buffer: length - HalfWidth/length, rotation: rotationOf(step)}
 	}
 	return all
 }
@@ -103,6 +103,9 @@ func (p Piece) Reverse() Piece { return NewPiece(p.Pos, p.Shape, p.Out(), p.In()
 
 // Length returns the horizontal length of p: 1, or 0.7071 round a corner.
 func (p Piece) Length() float64 { return lines[p.path&63].length }
+
+// Buffer returns how far along p a cart is when its nose reaches the next cell.
+func (p Piece) Buffer() float64 { return lines[p.path&63].buffer }
 
 // At returns the point that lies along blocks from the start of p.
 func (p Piece) At(along float64) mgl64.Vec3 {

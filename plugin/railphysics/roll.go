@@ -16,7 +16,7 @@ func (m *Mover) roll(share float64) float64 {
 	b := m.b
 	for left := share * b.Speed; left > 0; {
 		length := b.Piece.Length()
-		if b.Along+left <= length-HalfWidth {
+		if b.Along+left <= b.Piece.Buffer() {
 			m.advance(left)
 			return 0
 		}
@@ -58,11 +58,11 @@ func (m *Mover) endOf(beyond Rail, stop Stop) (end float64, wall bool) {
 	end = p.Length()
 	switch stop {
 	case Wall, Unloaded:
-		return end - HalfWidth, true
+		return p.Buffer(), true
 	case End:
 		nose := unit(p.Out()).Mul(HalfWidth)
 		if room := flatLen(m.collide(p.At(end).Sub(nose), nose)); room < HalfWidth-touching {
-			return end - HalfWidth + room, true
+			return p.Buffer() + room/end, true
 		}
 	}
 	if m.d.Parks && m.rail.Brakes() && !beyond.Brakes() {

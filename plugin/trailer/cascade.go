@@ -26,11 +26,11 @@ const (
 func (r *Rake) Cascade(loco *cart.Cart) {
 	land, speed := loco.Yard().Land(), loco.Speed()
 	if n := len(r.Trailers); n > 0 {
-		r.Trail.Reach(land, r.place(n-1))
+		r.Trail.Reach(land, r.place(n-1)-SnapRange-speed)
 		r.read(land, r.place(n-1)-speed)
 	}
 	var stopped, bunched bool
-	probe, ahead, bound := r.Trail.Probe(), loco, math.Inf(1)
+	probe, ahead := r.Trail.Probe(), loco
 	// A handler may cut the train while a cell acts on one of its carts.
 	for i := 0; i < len(r.Trailers); i++ {
 		t := &r.Trailers[i]
@@ -43,12 +43,17 @@ func (r *Rake) Cascade(loco *cart.Cart) {
 		}
 
 		// One that has to wait holds up those behind it.
-		target := min(place, bound)
+		target := place
+		if i > 0 && r.Trailers[i-1].OnTrail {
+			target = min(place, r.Trailers[i-1].At-railphysics.Width)
+		} else if i > 0 && t.OnTrail {
+			target = min(place, t.At+t.room(ahead))
+		}
 		span := probe.Seek(target)
 		switch {
 		case stopped || straggles(t, place, span):
 			stopped = true
-			t.coast(speed, false)
+			t.coast(speed, ahead, false)
 		case !t.OnTrail:
 			t.tow(speed, ahead)
 		case t.At > target+slack:
@@ -64,9 +69,7 @@ func (r *Rake) Cascade(loco *cart.Cart) {
 				t.tow(speed, ahead)
 			}
 		}
-		if ahead, bound = c, math.Inf(1); t.OnTrail {
-			bound = t.At - railphysics.Width
-		}
+		ahead = c
 	}
 	if bunched {
 		r.spread(land, speed)
@@ -89,13 +92,22 @@ func (r *Rake) rail(land cart.Land, i int) railphysics.Rail {
 	return land.Cell(r.Trail.Spans[i].Pos).Rail
 }
 
+// passable reports whether a trailer may be moved through the span at index i.
+func (r *Rake) passable(land cart.Land, i int) bool {
+	s := &r.Trail.Spans[i]
+	return r.rail(land, i).Carries(s.Piece) && !railphysics.Roofed(land, s.Pos, s.Shape)
+}
+
+// reach returns how far from its place t may be before it has moved in this tick.
+func (t *Trailer) reach() float64 { return SnapRange + t.Cart.Speed() }
+
 // straggles reports whether t has fallen too far behind its place to be put there.
 // span is where the probe is, or nil if that is over a gap.
 func straggles(t *Trailer, place float64, span *railphysics.Span) bool {
 	if t.OnTrail {
-		return place-t.At > SnapRange
+		return place-t.At > t.reach()
 	}
-	return span != nil && t.Cart.OnRails() && span.At(place-span.Start).Sub(t.Cart.Position()).Len() > SnapRange
+	return span != nil && t.Cart.OnRails() && span.At(place-span.Start).Sub(t.Cart.Position()).Len() > t.reach()
 }
 
 // find looks for t on the trail, within reach of its place.
@@ -103,7 +115,7 @@ func (r *Rake) find(t *Trailer, place float64) (found bool) {
 	if !t.Cart.OnRails() {
 		return false
 	}
-	best := float64(SnapRange)
+	best := t.reach()
 	for i := range r.Trail.Spans {
 		if at, along := reading(&r.Trail.Spans[i], t.Cart); along && math.Abs(at-place) <= best {
 			t.At, best, found = at, math.Abs(at-place), true
@@ -131,6 +143,11 @@ func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, 
 		return trackless
 	}
 	spans := r.Trail.Spans
+	// What has taken the place of the next rail may be a wall, which only the
+	// trailer's own physics can tell.
+	if target > max(t.At+slack, span.Start+span.Buffer()) && to+1 < len(spans) && !r.passable(land, to+1) {
+		return trackless
+	}
 	t.At, c.Unplaced = target, 0
 	c.Place(span.Piece, target-span.Start, speed)
 	for i := first + 1; i < last; i++ {
@@ -157,7 +174,7 @@ func (r *Rake) survey(land cart.Land, t *Trailer, to int, target float64, look b
 		return first, last, trackless
 	}
 	for i := first; i < last; i++ {
-		if s := &spans[i]; !s.Meets(&spans[i+1]) || i > first && !r.rail(land, i).Carries(s.Piece) {
+		if !spans[i].Meets(&spans[i+1]) || !r.passable(land, i+1) {
 			return first, last, trackless
 		}
 	}
@@ -196,25 +213,4 @@ func (r *Rake) spread(land cart.Land, speed float64) {
 		}
 		floor = t.At + railphysics.Width
 	}
-}
-
-// tow moves t by its own physics over a gap or the ground, keeping pace with its
-// train. It counts as placed while it is in the air, or close to the cart ahead.
-func (t *Trailer) tow(speed float64, ahead *cart.Cart) {
-	t.coast(speed, true)
-	c := t.Cart
-	if !c.OnRails() && (!c.Body().Grounded || c.Position().Sub(ahead.Position()).Len() <= SnapRange) {
-		c.Unplaced = 0
-	}
-}
-
-// coast sets t moving forwards at its locomotive's speed, and lets it go its own way.
-func (t *Trailer) coast(speed float64, towed bool) {
-	c := t.Cart
-	t.OnTrail = false
-	c.Unplaced++
-	c.Body().Tow(speed)
-	d := c.Drive()
-	d.Towed = towed
-	c.Step(d)
 }

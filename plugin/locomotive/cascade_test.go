@@ -1,0 +1,414 @@
+package locomotive_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/dragonfly-trains/trains/plugin/trailer"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// running places a train on rail i that is a share of a tick further on, and moving.
+func (l *line) running(i, trailers int, speed, phase float64) *locomotive.Train {
+	l.t.Helper()
+	train := l.train(i, trailers)
+	train.Locomotive().SetSpeed(speed * phase)
+	l.Step(1)
+	train.Locomotive().SetSpeed(speed)
+	return train
+}
+
+// phases calls f for 24 shares of a tick, and clears the track after each.
+func (l *line) phases(f func(phase float64)) {
+	for i := range 24 {
+		f(float64(i) / 24)
+		l.clear()
+	}
+}
+
+func TestFullTrainHoldsSpeedAndSpacing(t *testing.T) {
+	for name, track := range map[string]string{
+		"S-bends":  "S1 E1 N1 E1 S1 E1 N1 E1 S1 E1 S1 E1 S1 E1",
+		"hairpins": "S1 W3 S1 E3 S1 W1 S1 E1",
+		"hills":    "U1 D1 U3 D3 D2 U2 E1 U1 S1 D1 E1",
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLine(t, "copper E14 "+track+" E60")
+			l.phases(func(phase float64) {
+				train := l.running(11, 7, 1.2, phase)
+				for range 35 {
+					before := l.reading(train.Locomotive())
+					l.Step(1)
+					l.near("a tick's run", l.reading(train.Locomotive())-before, 1.2)
+					l.spaced(train)
+					for _, c := range train.Trailers() {
+						l.near("a trailer's speed", c.Speed(), 1.2)
+						if p, _ := c.Body().Forward(); !slices.Contains(l.track, p) {
+							t.Fatalf("the trailer at %v faces %v", c.Position(), c.Rotation())
+						}
+					}
+				}
+				l.near("the number of trailers", float64(len(train.Trailers())), 7)
+			})
+		})
+	}
+}
+
+func TestCartAheadIsPushedAndNotFlung(t *testing.T) {
+	for _, track := range []string{"E1", "S4 E1", "U2 E1 D2"} {
+		l := newLine(t, "copper E16 "+track+" E120")
+		l.phases(func(phase float64) {
+			train, loose := l.running(11, 7, 1.2, phase), l.carts(15)[0]
+			for range 60 {
+				l.Step(1)
+				l.spaced(train)
+				if lead := l.reading(loose) - l.reading(train.Locomotive()); lead < railphysics.Width-tolerance || loose.Speed() > 1.6 {
+					t.Fatalf("%s: the loose cart is %.3f ahead, doing %.3f", track, lead, loose.Speed())
+				}
+			}
+			if l.free(loose); l.reading(loose) < 26 {
+				t.Fatalf("%s, phase %.2f: the loose cart got only to %v", track, phase, l.reading(loose))
+			}
+		})
+	}
+}
+
+func TestTrainClearsJumps(t *testing.T) {
+	for _, tc := range []struct {
+		track    string
+		trailers int
+		speed    float64
+	}{
+		{"copper E14 G1", 7, 1.2},
+		{"copper E14 G3", 7, 1.2},
+		{"copper E14 G2 E2 G2", 7, 1.2},
+		{"copper E14 G5", 1, 1.8},
+		{"copper E14 G6 V2", 7, 1.2},
+		{"copper E14 U1 G12", 7, 1.2},
+		{"copper E14 U2 G5 D2", 7, 1.2},
+		{"exposed E14 D1 G1 V3", 7, 0.6},
+		{"weathered E14 U1 G2", 7, 0.3},
+		{"E14 G1 V1", 7, 0.24},
+		{"E14 G1", 7, 0.24},
+	} {
+		t.Run(tc.track, func(t *testing.T) {
+			l := newLine(t, tc.track+" E160")
+			l.phases(func(phase float64) {
+				train := l.running(11, tc.trailers, tc.speed, phase)
+				carts, flew := train.Trailers(), false
+				for range 85 {
+					l.Step(1)
+					flew = flew || !carts[0].OnRails()
+					l.apart(train.Carts())
+					l.near("the last trailer's speed", carts[len(carts)-1].Speed(), tc.speed)
+				}
+				l.coupled(train, carts...)
+				if l.spaced(train); !flew && tc.speed < 1 {
+					t.Fatal("the train never left the rails")
+				}
+			})
+		})
+	}
+}
+
+func TestTrainSlidesOverIceOntoRails(t *testing.T) {
+	l := newLine(t, "copper E14 G10 E90")
+	for x := range 10 {
+		l.put(l.track[13].Pos.Add(cube.Pos{x + 1, -1}), block.PackedIce{})
+	}
+	l.phases(func(phase float64) {
+		train := l.running(11, 7, 1.2, phase)
+		carts := train.Trailers()
+		l.Step(50)
+		l.coupled(train, carts...)
+		l.spaced(train)
+	})
+}
+
+func TestTrainThatRunsOffTheEndShedsWhatStalls(t *testing.T) {
+	l := newLine(t, "copper E14")
+	for x := range 30 {
+		l.put(l.track[13].Pos.Add(cube.Pos{x + 1, -1}), block.Stone{})
+	}
+	l.phases(func(phase float64) {
+		train := l.running(11, 7, 1.2, phase)
+		carts := slices.Clone(train.Carts())
+		for range 30 {
+			l.Step(1)
+			l.apart(carts)
+		}
+		if l.free(carts[1:]...); l.told.reasons[0] != trailer.Stalled || train.Summary().Status != locomotive.Derailed {
+			t.Fatalf("%v, and uncoupled as %v", train.Summary().Status, l.told.reasons)
+		}
+	})
+}
+
+func TestWhatStopsATrainLeavesItSpaced(t *testing.T) {
+	for name, obstruct := range map[string]func(l *line) (nose float64){
+		"wall":          func(l *line) float64 { return 24 },
+		"trapped cart":  func(l *line) float64 { l.carts(23); return 24 - railphysics.Width },
+		"another train": func(l *line) float64 { l.standing(23, 2); return 20.5 - railphysics.HalfWidth },
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLine(t, "copper E25", reckless)
+			l.put(l.track[24].Pos, block.Stone{})
+			l.phases(func(phase float64) {
+				nose, train := obstruct(l), l.running(11, 7, 1.2, phase)
+				carts := train.Trailers()
+				l.Step(80)
+				l.near("the reading at the nose", l.reading(train.Locomotive())+railphysics.HalfWidth, nose)
+				l.coupled(train, carts...)
+				l.spaced(train)
+			})
+		})
+	}
+}
+
+func TestTrailerSnapsFromFourBlocks(t *testing.T) {
+	for _, speed := range []float64{0, 1.6} {
+		for _, lag := range []float64{3.9, 4.1} {
+			t.Run(fmt.Sprint(lag, " behind at ", speed), func(t *testing.T) {
+				l := newLine(t, "copper E160")
+				train := l.running(20, 3, speed, 1)
+				if speed == 0 {
+					train.Locomotive().SetSpeed(0)
+					l.Do(train.Stop)
+				}
+				l.Step(1)
+				carts := train.Trailers()
+				l.move(carts[2], -lag)
+				l.move(carts[1], -lag)
+				l.Step(2)
+				if l.coupled(train, carts...); lag < 4 {
+					l.spaced(train)
+					return
+				}
+				// Each straggler is sent on at the locomotive's speed, less its own drag.
+				l.near("a straggler's speed", carts[2].Speed(), speed*0.975)
+				l.Step(58)
+				l.coupled(train, carts...)
+				l.Step(1)
+				l.coupled(train, carts[0])
+				if l.free(carts[1:]...); l.told.reasons[0] != trailer.Orphaned {
+					t.Errorf("uncoupled as %v", l.told.reasons)
+				}
+			})
+		}
+	}
+}
+
+func TestTrailersQueueAtAWallBuiltInTheTrain(t *testing.T) {
+	for name, tc := range map[string]struct {
+		track string
+		wall  cube.Pos
+	}{
+		"on the level": {"copper E120", cube.Pos{}},
+		"over a climb": {"copper E20 U1 E99", cube.Pos{0, 1}},
+		"over a fall":  {"copper E20 D1 E99", cube.Pos{0, 1}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLine(t, tc.track)
+			wall := l.track[20].Pos.Add(tc.wall)
+			was := l.Block(wall)
+			l.phases(func(phase float64) {
+				l.put(wall, was)
+				train := l.running(20, 7, 1.2, phase)
+				carts := train.Trailers()
+				l.Step(1)
+				l.put(wall, block.Stone{})
+				behind := slices.DeleteFunc(slices.Clone(carts), func(c *cart.Cart) bool { return l.reading(c) >= 20 })
+				limit := max(20-railphysics.HalfWidth, l.reading(behind[0]))
+				for range 70 {
+					l.Step(1)
+					if l.apart(behind); l.reading(behind[0]) > limit+tolerance {
+						t.Fatalf("phase %.2f: a trailer is at %.3f, in or past the wall", phase, l.reading(behind[0]))
+					}
+				}
+				l.free(behind...)
+			})
+		})
+	}
+}
+
+func TestTrailerIsNotSnappedThroughAStranger(t *testing.T) {
+	l := newLine(t, "E20")
+	train := l.standing(10, 1)
+	c := train.Trailers()[0]
+	l.Step(1)
+	l.move(c, -3)
+	stranger := l.Cart(cart.Furnace, l.track[8])
+	l.Step(100)
+	l.near("the reading of the trailer", l.reading(c), 6)
+	l.Do(stranger.Remove)
+	l.Step(1)
+	l.coupled(train, c)
+	l.spaced(train)
+}
+
+func TestTrailersAreNotSpreadOffTheEnd(t *testing.T) {
+	l := newLine(t, "E30")
+	carts, train := l.carts(2, 1, 0), l.standing(3, 0)
+	l.Step(100)
+	l.coupled(train, carts...)
+	l.near("the reading of the last trailer", l.reading(carts[2]), 0.5)
+	l.apart(train.Carts())
+	l.start(train)
+	l.Step(20)
+	l.spaced(train)
+}
+
+func TestTrailersTakeTheLocomotivesBranch(t *testing.T) {
+	l := newLine(t, "copper E20 S50")
+	points := l.track[20].Pos
+	l.LayAt(points.Side(cube.FaceNorth), "copper N9")
+	l.phases(func(phase float64) {
+		l.put(points, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: railphysics.SouthWest}))
+		train := l.running(15, 7, 1.2, phase)
+		carts := train.Trailers()
+		l.Until(20, func() bool { return l.reading(carts[0]) > 20.7 })
+		l.put(points, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: railphysics.NorthWest}))
+		for range 15 {
+			l.Step(1)
+			l.spaced(train)
+		}
+		l.coupled(train, carts...)
+	})
+}
+
+func TestNoJunctionTurnsATrainRound(t *testing.T) {
+	centre := cube.Pos{0, 64, 0}
+	// The missing arm of a T junction, or none for a crossroads.
+	for _, missing := range []string{"N", "S", "W", "E", ""} {
+		l := newLine(t, "")
+		var arms [][]railphysics.Piece
+		for d, letter := range []string{cube.North: "N", cube.South: "S", cube.West: "W", cube.East: "E"} {
+			if letter != missing {
+				arms = append(arms, l.LayAt(centre.Side(cube.Direction(d).Face()), "copper "+letter+"24"))
+			}
+		}
+		l.put(centre.Side(cube.FaceDown), block.Copper{})
+		for shape := range railphysics.NorthEast + 1 {
+			a, b := shape.Ends()
+			if shape.Sloped() || l.Block(centre.Side(a.Face())) == (block.Air{}) || l.Block(centre.Side(b.Face())) == (block.Air{}) {
+				continue
+			}
+			l.put(centre, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: shape}))
+			for _, arm := range arms {
+				train := l.Train(arm[3].Reverse(), cart.Minecart, cart.Minecart)
+				carts := train.Trailers()
+				train.Locomotive().SetSpeed(1.7)
+				l.Step(8)
+				l.coupled(train, carts...)
+				for _, c := range train.Carts() {
+					p, _ := c.Body().Forward()
+					if out := c.Position().Sub(centre.Vec3Middle()); !c.OnRails() || p.Out() == arm[0].Out() || c.Velocity().Dot(out.Normalize()) < 1.69 {
+						t.Fatalf("shape %d without %q, from the %v: a cart is at %v doing %v", shape, missing, arm[0].Out(), out, c.Velocity())
+					}
+				}
+				l.clear()
+			}
+		}
+	}
+}
+
+func TestEveryCellActsAtTopSpeed(t *testing.T) {
+	const first, cells = 20, 12
+	t.Run("locomotive", func(t *testing.T) {
+		l := newLine(t, fmt.Sprint("copper E20 detector E", cells, " plain E30"), noPenalty)
+		l.running(15, 0, 2, 0.3)
+		l.Step(12)
+		for _, p := range l.track[first : first+cells] {
+			if !l.Block(p.Pos).(rail.Detector).On {
+				t.Errorf("the detector at %v is off", p.Pos)
+			}
+		}
+	})
+	t.Run("trailers", func(t *testing.T) {
+		l := newLine(t, "copper E20 activator E1 plain E4 S1 E1 S1 E50", noPenalty)
+		chest := l.track[26].Pos.Side(cube.FaceUp)
+		l.phases(func(phase float64) {
+			l.put(chest, block.NewChest())
+			l.put(l.track[22].Pos, rail.New(railphysics.Rail{Kind: railphysics.Activator, Shape: railphysics.EastWest}))
+			train := l.Train(l.track[15], cart.TNT, cart.Hopper, cart.TNT, cart.TNT)
+			l.Do(func(tx *world.Tx) {
+				_, _ = tx.Block(chest).(block.Chest).Inventory(tx, chest).AddItem(item.NewStack(item.Apple{}, 1))
+			})
+			for _, speed := range append([]float64{2 * phase}, slices.Repeat([]float64{2}, 14)...) {
+				train.Locomotive().SetSpeed(speed)
+				l.Step(1)
+			}
+			for i, c := range train.Trailers() {
+				if c.Kind() == cart.Hopper {
+					l.holds(c, apple)
+					l.stow(c, item.Stack{})
+				} else if !c.Primed() {
+					t.Fatalf("phase %.2f: trailer %d missed the activator", phase, i)
+				}
+			}
+		})
+	})
+}
+
+// single is a structure of one block.
+type single struct{ world.Block }
+
+func (single) Dimensions() [3]int { return [3]int{1, 1, 1} }
+func (s single) At(int, int, int, func(x, y, z int) world.Block) (world.Block, world.Liquid) {
+	return s.Block, nil
+}
+
+func TestChangedBlockCountsInTheNextTick(t *testing.T) {
+	curve := rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: railphysics.SouthWest})
+	for way, set := range map[string]func(l *line, pos cube.Pos, b world.Block){
+		"with updates":    (*line).Set,
+		"without updates": (*line).put,
+		"in a structure": func(l *line, pos cube.Pos, b world.Block) {
+			l.Do(func(tx *world.Tx) { tx.BuildStructure(pos, single{b}) })
+		},
+	} {
+		// The locomotive is in the middle of its cell, doing 1 a tick.
+		for name, tc := range map[string]struct {
+			offset  cube.Pos
+			block   world.Block
+			move    mgl64.Vec3
+			onRails bool
+		}{
+			"nothing":      {cube.Pos{0, 5}, block.Stone{}, mgl64.Vec3{1}, true},
+			"rail removed": {cube.Pos{1}, block.Air{}, mgl64.Vec3{1}, false},
+			"wall":         {cube.Pos{1}, block.Stone{}, mgl64.Vec3{0.01}, true},
+			"points":       {cube.Pos{1}, curve, mgl64.Vec3{0.8536, 0, 0.3536}, true},
+			"copper aged":  {cube.Pos{0, -1}, block.Copper{Oxidation: block.WeatheredOxidation()}, mgl64.Vec3{0.9}, true},
+		} {
+			t.Run(name+" "+way, func(t *testing.T) {
+				l := newLine(t, "exposed E30", noPenalty)
+				loco := l.train(5, 2).Locomotive()
+				loco.SetSpeed(1)
+				l.Step(5)
+				before := loco.Position()
+				set(l, l.track[10].Pos.Add(tc.offset), tc.block)
+				l.Step(1)
+				if got := loco.Position().Sub(before); got.Sub(tc.move).Len() > tolerance || loco.OnRails() != tc.onRails {
+					t.Errorf("moved %v, on rails %v; want %v, %v", got, loco.OnRails(), tc.move, tc.onRails)
+				}
+			})
+		}
+		t.Run("rail removed under a trailer "+way, func(t *testing.T) {
+			l := newLine(t, "E9")
+			c := l.standing(5, 2).Trailers()[1]
+			l.Step(5)
+			set(l, l.track[2].Pos, block.Air{})
+			if l.Step(1); c.OnRails() {
+				t.Error("the trailer is still on a rail")
+			}
+		})
+	}
+}

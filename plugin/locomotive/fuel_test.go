@@ -1,0 +1,191 @@
+package locomotive_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const tick = 50 * time.Millisecond
+
+var (
+	lava   = item.NewStack(item.Bucket{Content: item.LiquidBucketContent(block.Lava{})}, 1)
+	bucket = item.NewStack(item.Bucket{}, 1)
+	apple  = item.NewStack(item.Apple{}, 1)
+)
+
+func coal(n int) item.Stack { return item.NewStack(item.Coal{}, n) }
+
+func (l *line) fuel(train *locomotive.Train, ticks time.Duration) {
+	l.Do(func(tx *world.Tx) { train.SetFuel(tx, ticks*tick) })
+}
+
+func (l *line) burning(train *locomotive.Train, lit bool, ticks time.Duration) {
+	l.t.Helper()
+	if f := train.Fire(); f.Lit != lit || f.Fuel != ticks*tick {
+		l.t.Fatalf("lit %v with %d ticks of fuel, want %v with %d", f.Lit, f.Fuel/tick, lit, ticks)
+	}
+}
+
+func (l *line) stow(c *cart.Cart, stacks ...item.Stack) {
+	l.Do(func(*world.Tx) {
+		for slot, s := range stacks {
+			_ = c.Inventory().SetItem(slot, s)
+		}
+	})
+}
+
+func (l *line) holds(c *cart.Cart, want ...item.Stack) {
+	l.t.Helper()
+	for slot, s := range want {
+		if got, _ := c.Inventory().Item(slot); !same(got, s) {
+			l.t.Fatalf("slot %d holds %v, want %v", slot, got, s)
+		}
+	}
+}
+
+func same(a, b item.Stack) bool { return a.Count() == b.Count() && a.Comparable(b) }
+
+func TestFeeding(t *testing.T) {
+	for name, tc := range map[string]struct {
+		mode          world.GameMode
+		held, left    item.Stack
+		before, after time.Duration
+	}{
+		"coal":              {world.GameModeSurvival, coal(3), coal(2), 0, 1600},
+		"last stick":        {world.GameModeSurvival, item.NewStack(item.Stick{}, 1), item.Stack{}, 5, 105},
+		"lava":              {world.GameModeSurvival, lava, bucket, 0, 20000},
+		"creative":          {world.GameModeCreative, lava, lava, 0, 20000},
+		"to the brim":       {world.GameModeSurvival, coal(3), coal(2), 30400, 32000},
+		"past the brim":     {world.GameModeSurvival, coal(3), coal(3), 30401, 30401},
+		"no fuel, and cold": {world.GameModeSurvival, apple, apple, 0, 0},
+		"relighting":        {world.GameModeSurvival, item.Stack{}, item.Stack{}, 50, 50},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLine(t, "E5")
+			train := l.standing(2, 0)
+			l.fuel(train, tc.before)
+			l.Player(mgl64.Vec3{10, 64, 10}, tc.mode).Do(func(_ *world.Tx, p *player.Player) {
+				p.SetHeldItems(tc.held, item.Stack{})
+				train.Locomotive().Click(p)
+				if got, _ := p.HeldItems(); !same(got, tc.left) {
+					t.Errorf("left with %v, want %v", got, tc.left)
+				}
+			})
+			l.burning(train, tc.after > 0, tc.after)
+		})
+	}
+}
+
+func TestDryTrainStopsWholeAndStartsFromItsTender(t *testing.T) {
+	l := newLine(t, "E30")
+	train := l.Train(l.track[5], cart.Chest, cart.Minecart)
+	carts := train.Trailers()
+	l.fuel(train, 10)
+	l.Step(9)
+	l.burning(train, true, 1)
+	l.Step(100)
+	l.burning(train, false, 0)
+	l.near("the run on ten ticks of fuel", l.reading(train.Locomotive())-5.5, 0.025*55+0.25*3)
+	l.coupled(train, carts...)
+	l.spaced(train)
+
+	l.stow(carts[0], coal(1))
+	l.Step(1)
+	l.burning(train, true, 1599)
+}
+
+func TestAutoPull(t *testing.T) {
+	for name, tc := range map[string]struct {
+		tender      cart.Kind
+		off         bool
+		cargo, left []item.Stack
+		gained      time.Duration
+	}{
+		"first fuel in a chest": {cart.Chest, false, []item.Stack{apple, {}, coal(2), lava}, []item.Stack{apple, {}, coal(1), lava}, 1600},
+		"lava in a hopper":      {cart.Hopper, false, []item.Stack{lava, coal(2)}, []item.Stack{bucket, coal(2)}, 20000},
+		"second trailer":        {cart.Chest, false, []item.Stack{apple}, []item.Stack{apple}, 0},
+		"dispenser":             {cart.Dispenser, false, []item.Stack{coal(2)}, []item.Stack{coal(2)}, 0},
+		"switched off":          {cart.Chest, true, []item.Stack{coal(2)}, []item.Stack{coal(2)}, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLine(t, "E20", func(s *config.Settings) { s.Trains.FuelAutoPull = !tc.off })
+			train := l.Train(l.track[5], tc.tender, cart.Chest)
+			carts := train.Trailers()
+			l.stow(carts[0], tc.cargo...)
+			l.stow(carts[1], coal(9))
+			l.fuel(train, 100)
+			l.Step(1)
+			l.burning(train, true, 99)
+			l.Step(9)
+			l.burning(train, true, 90+tc.gained)
+			l.holds(carts[0], tc.left...)
+			l.holds(carts[1], coal(9))
+		})
+	}
+}
+
+func TestParkingFromAnySpeed(t *testing.T) {
+	for _, track := range []string{"E1 plain E30", "E3 plain E30", "U1 plain E30", "D1 plain E30"} {
+		for _, trailers := range []int{0, 7} {
+			t.Run(fmt.Sprint(track, " with ", trailers), func(t *testing.T) {
+				l := newLine(t, "copper E20 brake "+track, noPenalty)
+				for speed := 0.0; speed <= 2; speed += 0.07 {
+					train := l.train(17, trailers)
+					loco, carts := train.Locomotive(), train.Trailers()
+					loco.SetSpeed(speed)
+					l.told.parks = 0
+					l.Until(30, func() bool { return train.Fire().Parked })
+					fuel := train.Fire().Fuel / tick
+					l.Step(20)
+					l.burning(train, false, fuel)
+					l.coupled(train, carts...)
+					l.spaced(train)
+					if !train.Fire().Parked || loco.Speed() != 0 || l.told.parks != 1 {
+						t.Fatalf("from %.2f: at %v doing %v, parked %d times", speed, loco.Position(), loco.Speed(), l.told.parks)
+					}
+					l.clear()
+				}
+			})
+		}
+	}
+}
+
+func TestPoweringTheRailRestartsAParkedTrain(t *testing.T) {
+	l := newLine(t, "E10 brake E1 plain E30")
+	train := l.Train(l.track[8], cart.Chest, cart.Minecart)
+	l.Step(40)
+	l.fuel(train, 0)
+	l.stow(train.Trailers()[0], coal(2))
+	l.start(train)
+	l.Step(40)
+	l.burning(train, false, 1600)
+
+	l.Set(l.track[10].Pos.Side(cube.FaceNorth), block.RedstoneBlock{})
+	l.Until(3, func() bool { return train.Fire().Lit })
+	l.Step(5)
+	l.Set(l.track[10].Pos.Side(cube.FaceNorth), nil)
+	l.Step(40)
+	l.burning(train, true, 1554)
+	l.near("the speed with the trailers past the brake", train.Locomotive().Speed(), 0.34)
+	l.spaced(train)
+}
+
+func TestToggleCanBeSwitchedOff(t *testing.T) {
+	l := newLine(t, "E10 brake E1 plain E30", func(s *config.Settings) { s.Trains.PoweredRailToggle = false })
+	train := l.train(8, 2)
+	l.Step(60)
+	if l.burning(train, true, 32000-60); l.reading(train.Locomotive()) < 12 {
+		t.Error("the train did not get past the brake rail")
+	}
+}
