@@ -23,7 +23,7 @@ var ErrShortTrack = errors.New("there is not enough track behind the locomotive"
 
 // Carts returns the loaded carts of the world of tx, oldest first.
 func (t *Trains) Carts(tx *world.Tx) []*cart.Cart {
-	if r := t.enter(tx); r != nil {
+	if r := t.census(tx); r != nil {
 		return slices.Clone(r.yard.Carts())
 	}
 	return nil
@@ -33,7 +33,7 @@ func (t *Trains) Carts(tx *world.Tx) []*cart.Cart {
 // trailers counts as one.
 func (t *Trains) Loaded(tx *world.Tx) []*locomotive.Train {
 	var trains []*locomotive.Train
-	if r := t.enter(tx); r != nil {
+	if r := t.census(tx); r != nil {
 		for _, s := range r.services {
 			trains = append(trains, s.train)
 		}
@@ -43,7 +43,7 @@ func (t *Trains) Loaded(tx *world.Tx) []*locomotive.Train {
 
 // List describes every train of the world of tx, loaded or not, in order of ID.
 func (t *Trains) List(tx *world.Tx) []locomotive.Summary {
-	r := t.enter(tx)
+	r := t.census(tx)
 	if r == nil {
 		return nil
 	}
@@ -105,7 +105,8 @@ func (t *Trains) SpawnCart(tx *world.Tx, kind cart.Kind, pos cube.Pos, facing cu
 }
 
 // SpawnTrain places a furnace cart as SpawnCart does, with a trailer of each kind
-// given coupled behind it. It places all of them or none. The train has no fuel.
+// given coupled behind it. It places all of them or none, though the Handler may
+// keep them from coupling. The train has no fuel.
 func (t *Trains) SpawnTrain(tx *world.Tx, pos cube.Pos, facing cube.Direction, trailers ...cart.Kind) (*locomotive.Train, error) {
 	r, carts, err := t.spawn(tx, cart.Furnace, pos, facing, trailers)
 	if err != nil {
@@ -167,7 +168,7 @@ type Stats struct {
 
 // Stats returns the Stats of the world of tx.
 func (t *Trains) Stats(tx *world.Tx) Stats {
-	r := t.enter(tx)
+	r := t.census(tx)
 	if r == nil {
 		return Stats{}
 	}

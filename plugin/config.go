@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
@@ -28,6 +29,16 @@ type Config struct {
 func ReadConfig(path string) (Config, error) {
 	f, err := config.Read(path)
 	return Config{Settings: f.Settings, Folder: f.World.Folder, Path: path}, err
+}
+
+// Install takes the place of conf.New for a host that keeps its settings in the
+// file at path. It is ReadConfig followed by Config.NewServer.
+func Install(conf server.Config, path string) (*server.Server, *Trains, error) {
+	c, err := ReadConfig(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return c.NewServer(conf)
 }
 
 // cartRules returns what s asks of carts.

@@ -2,10 +2,10 @@
 //
 // Where a host would call conf.New(), it calls:
 //
-//	settings, err := plugin.ReadConfig("config.toml")
-//	if err != nil { panic(err) }
-//	srv, trains, err := settings.NewServer(conf)
-//	if err != nil { panic(err) }
+//	srv, trains, err := plugin.Install(conf, "config.toml")
+//	if err != nil {
+//		panic(err)
+//	}
 //
 // The server is an ordinary one, with the host's listeners and providers. The
 // plugin takes none of its player or world handlers. The Trains that comes with it

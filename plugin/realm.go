@@ -115,6 +115,15 @@ func (r *realm) Removed(c *cart.Cart) {
 	}
 }
 
+// Detach parts c from the other carts of its train. A locomotive's are left standing.
+func (r *realm) Detach(c *cart.Cart) {
+	if s := r.serviceOf(c); s != nil && c.Kind() == cart.Furnace {
+		s.train.Abandon()
+	} else if s != nil {
+		s.train.Uncouple(r.yard.Tx(), c)
+	}
+}
+
 // withdraw takes a train out of service, leaving its carts as they are.
 func (r *realm) withdraw(s *service) {
 	i := slices.Index(r.services, s)

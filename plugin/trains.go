@@ -49,6 +49,7 @@ func (c Config) New(log *slog.Logger) (*Trains, error) {
 	if log == nil {
 		log = slog.Default()
 	}
+	c.Settings.Trains.Operators = slices.Clone(c.Settings.Trains.Operators)
 	t := &Trains{conf: c, log: log, hub: wire.NewHub()}
 	t.policy.Store(&policy{c.Settings, NopHandler{}})
 	t.realms.Store(new([]*realm))
@@ -158,6 +159,18 @@ func (t *Trains) enter(tx *world.Tx) *realm {
 	if r != nil {
 		r.yard.Enter(tx)
 		r.wake(tx)
+	}
+	return r
+}
+
+// census is enter for a caller who counts carts. The tick notices one that the host
+// has taken away, but no tick comes once the last has gone.
+func (t *Trains) census(tx *world.Tx) *realm {
+	r := t.enter(tx)
+	if r != nil {
+		for _, c := range r.yard.Carts() {
+			c.Verify()
+		}
 	}
 	return r
 }

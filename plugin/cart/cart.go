@@ -4,6 +4,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -100,16 +101,37 @@ func (c *Cart) SetSpeed(speed float64) {
 func (c *Cart) OnRails() bool { return c.body.OnRails }
 
 // Teleport puts c at pos, still moving as it was. It settles on a rail there in
-// the next tick.
+// the next tick. Over more than 32 blocks, it leaves its rider and its train behind.
 func (c *Cart) Teleport(tx *world.Tx, pos mgl64.Vec3) {
 	if c.removed || !sane(pos, maxCoordinate) {
 		return
 	}
-	c.yard.Enter(tx)
-	c.yard.land.Load(cube.PosFromVec3(pos))
+	y := c.yard
+	y.Enter(tx)
+	if pos.Sub(c.body.Pos).Len() > maxHop {
+		c.Eject(tx)
+		if host, ok := y.host.(detacher); ok {
+			host.Detach(c)
+		}
+		if c.removed {
+			return
+		}
+	}
+	y.land.Load(terrain.Corner(tx, terrain.ChunkOf(cube.PosFromVec3(pos))))
 	c.body.Derail()
-	c.body.Pos, c.jumped = pos, true
+	c.body.Pos, c.jumped, c.trip, c.waiting = pos, true, nil, false
 	c.settle()
+}
+
+// maxHop is the longest teleport that a rider and a train take part in. Dragonfly
+// reads every block that a rider's move spans, and a train with one cart in distant
+// land would halt until both places were loaded.
+const maxHop = 32
+
+// detacher is a Host that runs trains.
+type detacher interface {
+	// Detach parts c from the other carts of its train.
+	Detach(c *Cart)
 }
 
 // NameTag returns the name of c, or "".

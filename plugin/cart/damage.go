@@ -46,11 +46,10 @@ func (c *Cart) Hurt(damage float64, src world.DamageSource) (n float64, vulnerab
 	c.wobble()
 	switch {
 	case byCreative(src):
-		c.Remove(y.tx)
-	case c.kind == TNT && c.provoke(src):
+		c.wreck()
+	case c.kind == TNT && c.provoke(src, damage):
 	case c.damage > breakAbove:
-		c.spill(c.stack())
-		c.Remove(y.tx)
+		c.wreck(c.stack())
 	}
 	return damage, !c.removed
 }
@@ -74,23 +73,28 @@ func (c *Cart) Remove(tx *world.Tx) {
 		return
 	}
 	c.yard.Enter(tx)
-	if c.cargo != nil {
-		c.closeWindows()
-		c.spill(c.cargo.inv.Clear()...)
-	}
-	c.yard.discard(c)
+	c.wreck()
 }
 
-// spill drops stacks where c stands.
-func (c *Cart) spill(stacks ...item.Stack) {
+// wreck takes c out of the world, and leaves its cargo and the stacks given where it stood.
+func (c *Cart) wreck(stacks ...item.Stack) {
+	if c.cargo != nil {
+		c.closeWindows()
+		stacks = append(stacks, c.cargo.inv.Clear()...)
+	}
+	if len(stacks) > 0 {
+		c.trade()
+	}
+	// The cart goes first, or a handler that is told of a drop could break it again.
+	c.yard.discard(c)
 	r := c.yard.rand
 	for _, s := range stacks {
 		c.toss(s, c.body.Pos.Add(mgl64.Vec3{0, 0.25}), mgl64.Vec3{r.Float64()*0.2 - 0.1, 0.2, r.Float64()*0.2 - 0.1})
 	}
 }
 
+// toss drops s. The caller must call trade.
 func (c *Cart) toss(s item.Stack, pos, vel mgl64.Vec3) {
-	c.trade()
 	c.yard.tx.AddEntity(entity.NewItem(world.EntitySpawnOpts{Position: pos, Velocity: vel}, s))
 }
 

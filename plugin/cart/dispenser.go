@@ -2,20 +2,23 @@ package cart
 
 import (
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/entity"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/sound"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
 	// reloadTicks is the least time between two shots.
 	reloadTicks = 8
-	// muzzle is how far from the cart's centre a shot starts, clear of its side.
-	muzzle = 0.7
+	// muzzle is how far from the cart's centre a shot starts. Projectiles hit what
+	// they pass within 0.3 of, and must be clear of the next cart of the train.
+	muzzle = railphysics.HalfWidth + 0.35
+	// arrowDamage is what an arrow deals for each block a tick that it flies at.
+	arrowDamage = 2
 	// Speeds out and up, in blocks a tick.
 	shotSpeed, tossSpeed, lob = 1.1, 0.3, 0.1
 )
@@ -37,8 +40,8 @@ func (c *Cart) swapSides(p *player.Player) {
 	c.yard.tx.PlaySound(c.body.Pos, sound.Click{})
 }
 
-// dispense fires one item from a random slot, as c passes the cell at pos.
-func (c *Cart) dispense(pos cube.Pos) {
+// dispense fires one item from a random slot, as c passes the rail at pos.
+func (c *Cart) dispense(pos cube.Pos, shape railphysics.Shape) {
 	y, h := c.yard, c.cargo
 	if h.restUntil > y.ticks || h.filled == 0 {
 		return
@@ -55,16 +58,21 @@ func (c *Cart) dispense(pos cube.Pos) {
 	slot := slots[y.rand.IntN(len(slots))]
 	stack := stacks[slot]
 	_ = h.inv.SetItem(slot, stack.Grow(-1))
+	c.trade()
 
 	ahead := c.body.Facing()
-	out := mgl64.Vec3{ahead[2], 0, -ahead[0]}
+	if c.body.Piece.Pos != pos {
+		// A trailer is put in its place first, and that may be round a corner.
+		ahead = c.body.Pos.Sub(pos.Vec3Middle())
+	}
+	left := railphysics.Facing(pos, shape, ahead).Out().RotateLeft()
+	out := cube.Pos{}.Side(left.Face()).Vec3()
 	if h.right {
 		out = out.Mul(-1)
 	}
 	from := pos.Vec3Centre().Add(out.Mul(muzzle))
 	opts := world.EntitySpawnOpts{Position: from, Velocity: out.Mul(shotSpeed).Add(mgl64.Vec3{0, lob})}
 	if shot := c.projectile(opts, stack.Item()); shot != nil {
-		c.trade()
 		y.tx.AddEntity(shot)
 		y.tx.PlaySound(from, sound.BowShoot{})
 		return
@@ -76,22 +84,24 @@ func (c *Cart) dispense(pos cube.Pos) {
 // projectile returns it in flight, or nil if it does not fly. An ender pearl does
 // not, since it would have nobody to teleport.
 func (c *Cart) projectile(opts world.EntitySpawnOpts, it world.Item) *world.EntityHandle {
+	spawn := c.yard.w.EntityRegistry().Config()
 	switch it := it.(type) {
 	case item.Arrow:
-		const damage = 2
-		return c.yard.w.EntityRegistry().Config().Arrow(opts, world.ArrowSpawnConfig{Damage: damage, Owner: c, ObtainArrowOnPickup: true, Tip: it.Tip})
+		return spawn.Arrow(opts, world.ArrowSpawnConfig{Damage: arrowDamage, Owner: c, ObtainArrowOnPickup: true, Tip: it.Tip})
 	case item.Snowball:
-		return entity.NewSnowball(opts, c)
+		return spawn.Snowball(opts, c)
 	case item.Egg:
-		return entity.NewEgg(opts, c)
+		return spawn.Egg(opts, c)
 	case item.SplashPotion:
-		return entity.NewSplashPotion(opts, it.Type, c)
+		return spawn.SplashPotion(opts, it.Type, c)
 	case item.LingeringPotion:
-		return entity.NewLingeringPotion(opts, it.Type, c)
+		return spawn.LingeringPotion(opts, it.Type, c)
 	case item.BottleOfEnchanting:
-		return entity.NewBottleOfEnchanting(opts, c)
+		return spawn.BottleOfEnchanting(opts, c)
 	case item.Firework:
-		return entity.NewFirework(opts, it)
+		// It keeps its speed. One launched by hand gains 15% a tick sideways, which
+		// from this start would carry it thousands of blocks.
+		return spawn.Firework(opts, it, c, 1, 0, false)
 	}
 	return nil
 }

@@ -12,5 +12,7 @@
 //
 // Carts do not move themselves, because Dragonfly ticks entities in a random
 // order. Each belongs to the Yard of its world, which is stepped once a tick.
-// Like any entity, a cart may be used only in a transaction of its world.
+//
+// Like any entity, a cart may be used only in the transaction that it was found in.
+// To come back to one, keep its handle or its ID.
 package cart

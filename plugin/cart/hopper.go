@@ -47,13 +47,22 @@ func (c *Cart) draw(pos cube.Pos) bool {
 }
 
 // drawProduct takes from a block that gives up only some of its slots. Such a block
-// deals with block hoppers alone, so one carries the item across.
+// deals with block hoppers alone, so one that holds what c does carries the item across.
 func (c *Cart) drawProduct(from block.HopperExtractable, pos cube.Pos) bool {
-	if c.cargo.filled == c.cargo.size {
+	carrier := block.NewHopper()
+	carried, held := carrier.Inventory(c.yard.tx, pos), c.cargo.inv.Slots()
+	for slot, s := range held {
+		_ = carried.SetItem(slot, s)
+	}
+	if !from.ExtractItem(carrier, pos, c.yard.tx) {
 		return false
 	}
-	carrier := block.NewHopper()
-	return from.ExtractItem(carrier, pos, c.yard.tx) && rail.Transfer(carrier.Inventory(c.yard.tx, pos), c.cargo.inv)
+	for slot, s := range carried.Slots() {
+		if s.Count() != held[slot].Count() {
+			_ = c.cargo.inv.SetItem(slot, s)
+		}
+	}
+	return true
 }
 
 // sweepUp takes in a dropped stack as c passes the cell at pos, and reports

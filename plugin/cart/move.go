@@ -30,14 +30,25 @@ func (c *Cart) Body() *railphysics.Body { return &c.body }
 func (c *Cart) Join(head *Cart) { c.head, c.yard.shuffled = head, true }
 
 // Ready reports whether c may move in this tick. It also notices a cart that the
-// host has taken out of the world without closing it.
+// host has taken out of the world without closing it, or has put back elsewhere.
 func (c *Cart) Ready() bool {
-	if c.ticked != uint32(c.yard.ticks) && !c.removed {
-		if _, ok := c.H().Entity(c.yard.tx); !ok {
-			c.yard.drop(c)
-		}
+	if c.ticked != uint32(c.yard.ticks) {
+		c.Verify()
+	}
+	if !c.removed && c.data.Pos != c.body.Pos {
+		to := c.data.Pos
+		c.data.Pos = c.body.Pos
+		c.Teleport(c.yard.tx, to)
 	}
 	return !c.removed && !c.waiting && c.chunk.Running
+}
+
+// Verify lets go of c if its entity is no longer in the world. Nothing reports that
+// without taking the host's handler.
+func (c *Cart) Verify() {
+	if _, ok := c.H().Entity(c.yard.tx); !ok {
+		c.yard.drop(c)
+	}
 }
 
 // Drive returns what acts on c by its kind, tags and load. The caller may add to
@@ -121,6 +132,7 @@ func (c *Cart) Visit(pos cube.Pos, r railphysics.Rail) bool {
 }
 
 func (c *Cart) visit(pos cube.Pos, r railphysics.Rail) bool {
+	at := c.body.Pos
 	switch r.Kind {
 	case railphysics.None:
 		c.stray(pos)
@@ -131,12 +143,13 @@ func (c *Cart) visit(pos cube.Pos, r railphysics.Rail) bool {
 			rail.Press(c.yard.tx, pos)
 		}
 	case railphysics.Activator:
-		c.activate(pos, r.On)
+		c.activate(pos, r)
 	}
 	if c.kind == Hopper && !c.removed {
 		c.intake(pos)
 	}
-	return !c.removed && !c.waiting
+	// A handler may have teleported it.
+	return !c.removed && !c.waiting && c.body.Pos == at
 }
 
 // stray lets a cell with no rail act on c.
@@ -150,17 +163,20 @@ func (c *Cart) stray(pos cube.Pos) {
 		c.enterPortal(world.Nether)
 	case terrain.EndPortal:
 		c.enterPortal(world.End)
+	case terrain.Water:
+		c.body.Fall = 0
+		fallthrough
 	default:
 		c.meetHoppers(pos)
 	}
 }
 
 // activate applies the activator rail at pos to c.
-func (c *Cart) activate(pos cube.Pos, on bool) {
+func (c *Cart) activate(pos cube.Pos, r railphysics.Rail) {
 	switch {
 	case c.kind == Hopper:
-		c.cargo.locked = on
-	case !on:
+		c.cargo.locked = r.On
+	case !r.On:
 	case c.kind == Minecart:
 		c.Eject(c.yard.tx)
 		if c.shake == 0 {
@@ -169,7 +185,7 @@ func (c *Cart) activate(pos cube.Pos, on bool) {
 	case c.kind == TNT:
 		c.light(activatorFuse)
 	case c.kind == Dispenser:
-		c.dispense(pos)
+		c.dispense(pos, r.Shape)
 	}
 }
 

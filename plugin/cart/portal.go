@@ -78,11 +78,16 @@ func arrive(tx *world.Tx, from world.Dimension, b *railphysics.Body) bool {
 	switch {
 	case tx.World().Dimension() == world.End:
 		portals.GenerateEndSpawnPlatform(tx)
-		b.Pos = portals.EndSpawnPosition(false)
+		// At any speed it would slide off the platform.
+		b.Pos, b.Vel = portals.EndSpawnPosition(false), mgl64.Vec3{}
 		return true
 	case from == world.End:
-		b.Pos = tx.World().Spawn().Vec3Middle()
-		tx.Block(tx.World().Spawn())
+		spawn := tx.World().Spawn()
+		// The game leaves the height of a new world's spawn open. Looking also loads the chunk.
+		if ground := tx.HighestBlock(spawn[0], spawn[2]); spawn.OutOfBounds(tx.Range()) {
+			spawn[1] = ground + 1
+		}
+		b.Pos, b.Vel = spawn.Vec3Middle(), mgl64.Vec3{}
 		return true
 	}
 	scale := 1.0 / netherScale

@@ -11,7 +11,6 @@ import (
 	"github.com/df-mc/dragonfly/server/world/sound"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/rail"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
@@ -59,14 +58,15 @@ func (c *Cart) crash() {
 }
 
 // provoke lets damage from src set a TNT cart off, and reports whether it did.
-func (c *Cart) provoke(src world.DamageSource) bool {
+func (c *Cart) provoke(src world.DamageSource, damage float64) bool {
 	y := c.yard
 	if !y.rules.TNT {
 		return false
 	}
 	if shot, ok := src.(entity.ProjectileDamageSource); ok {
 		if arrow, ok := shot.Projectile.(flaming); ok && arrow.OnFireDuration() > 0 {
-			c.explode(arrow.Velocity().Len())
+			// Dragonfly has stopped the arrow by now, so its speed is told from its damage.
+			c.explode(damage / arrowDamage)
 			return true
 		}
 	}
@@ -78,10 +78,7 @@ func (c *Cart) provoke(src world.DamageSource) bool {
 	return false
 }
 
-type flaming interface {
-	OnFireDuration() time.Duration
-	Velocity() mgl64.Vec3
-}
+type flaming interface{ OnFireDuration() time.Duration }
 
 // explode blows a TNT cart up, the harder the higher speed is.
 func (c *Cart) explode(speed float64) {

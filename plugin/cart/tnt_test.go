@@ -1,0 +1,185 @@
+package cart_test
+
+import (
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+// blasts is a world handler that notes the power of each cart's explosion.
+type blasts struct {
+	world.NopHandler
+	veto   bool
+	powers []float64
+}
+
+func (h *blasts) HandleExplosion(ctx *world.Context, src world.ExplosionSource, _ *[]world.Entity, _ *[]cube.Pos, _ *float64, _ *bool) {
+	if by, ok := src.(world.EntityExplosionSource); ok {
+		if _, ok := by.Entity.(*cart.Cart); ok {
+			h.powers = append(h.powers, src.Size())
+		}
+	}
+	if h.veto {
+		ctx.Cancel()
+	}
+}
+
+func minefield(t *testing.T, track string, opts ...testkit.Option) (*testkit.World, []railphysics.Piece, *blasts) {
+	w, h := testkit.NewWorld(t, opts...), &blasts{}
+	w.Handle(h)
+	return w, w.Lay(track), h
+}
+
+func noTNT(s *config.Settings) { s.Carts.TNT = false }
+
+// ram rolls a cart at whatever has been put on the third rail, and gives it time to get there.
+func ram(speed float64, ticks int, obstacle func(w *testkit.World)) harm {
+	return func(w *testkit.World, c *cart.Cart) {
+		obstacle(w)
+		c.SetSpeed(speed)
+		w.Step(ticks)
+	}
+}
+
+func plunge(height int) harm {
+	return func(w *testkit.World, c *cart.Cart) {
+		fill(w, at(1, -1, 5), at(1, -1, 5), block.Stone{})
+		teleport(w, c, at(1, height, 5).Vec3Middle())
+		w.Until(100, func() bool { return c.Dead() || c.Body().Grounded })
+	}
+}
+
+func TestTNTTriggers(t *testing.T) {
+	const never, atOnce, shortFuse = -1, 0, 38
+	wall := func(w *testkit.World) { w.Set(at(3, 0, 0), block.Stone{}) }
+	wagon := func(w *testkit.World) {
+		w.Cart(cart.Minecart, railphysics.NewPiece(at(3, 0, 0), railphysics.EastWest, cube.West, cube.East))
+	}
+	for name, tc := range map[string]struct {
+		harm harm
+		// within is the most ticks from the end of harm to the blast, and speed what adds to its power.
+		within int
+		speed  float64
+	}{
+		"a crash into a wall": {ram(0.4, 4, wall), atOnce, 0.4},
+		"a crash into a cart": {ram(0.4, 4, wagon), atOnce, 0.4},
+		"a tap on a wall":     {ram(0.09, 30, wall), never, 0},
+		"a flaming arrow":     {shot(3, true), atOnce, 3},
+		"a plain arrow":       {shot(1, false), never, 0},
+		"a long fall":         {plunge(10), atOnce, 1},
+		"a short fall":        {plunge(2), never, 0},
+		"fire":                {bathe(block.Fire{}, 1), shortFuse, 0},
+		"lava":                {bathe(block.Lava{Still: true, Depth: 8}, 1), shortFuse, 0},
+		"a blast":             {blast(6), shortFuse, 0},
+		"breaking at rest":    {hits(world.GameModeSurvival, sword, 1, 0, nil), never, 0},
+		"breaking at speed": {func(w *testkit.World, c *cart.Cart) {
+			c.SetSpeed(0.15)
+			hits(world.GameModeSurvival, sword, 1, 0, nil)(w, c)
+		}, shortFuse, 0.15},
+		"a creative hit at speed": {func(w *testkit.World, c *cart.Cart) {
+			c.SetSpeed(0.15)
+			hits(world.GameModeCreative, sword, 1, 0, nil)(w, c)
+		}, never, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, track, h := minefield(t, "E12")
+			tc.harm(w, w.Cart(cart.TNT, track[1]))
+			if tc.within == never {
+				if w.Step(100); len(h.powers) > 0 {
+					t.Error("it exploded")
+				}
+				return
+			}
+			w.Until(tc.within, func() bool { return len(h.powers) > 0 })
+			if p := h.powers[0]; len(h.powers) != 1 || p < 4 || p > 4+1.5*tc.speed || tc.within == atOnce && p == 4 {
+				t.Errorf("powers = %v, want one of 4 and a share of %v", h.powers, 1.5*tc.speed)
+			}
+			if count(dropped(w), cart.TNT.Item()) > 0 {
+				t.Error("it dropped as well")
+			}
+
+			w, track, h = minefield(t, "E12", noTNT)
+			tc.harm(w, w.Cart(cart.TNT, track[1]))
+			if w.Step(100); len(h.powers) > 0 {
+				t.Error("it exploded with TNT off")
+			}
+		})
+	}
+}
+
+func TestPrimedTNTSparesTheTrack(t *testing.T) {
+	for _, veto := range []bool{false, true} {
+		w, track, h := minefield(t, "E4 activator E1 plain E4")
+		h.veto = veto
+		fill(w, at(4, 0, 1), at(4, 0, 1), block.Dirt{})
+		c := w.Cart(cart.TNT, track[4])
+		if ticks := w.Until(100, c.Dead); ticks != 80 || len(h.powers) != 1 {
+			t.Errorf("%d blasts after %d ticks, want 1 after 80", len(h.powers), ticks)
+		}
+		w.Step(2)
+		for _, p := range track {
+			if _, ok := w.Block(p.Pos).(rail.Block); !ok {
+				t.Errorf("the rail at %v is gone", p.Pos)
+			}
+		}
+		if _, stands := w.Block(at(4, 0, 1)).(block.Dirt); stands != veto {
+			t.Errorf("with veto %v, the dirt stands: %v", veto, stands)
+		}
+		if w.Handler() != world.Handler(h) {
+			t.Errorf("the world's handler is now a %T", w.Handler())
+		}
+	}
+}
+
+func TestCrashedTNTWrecksTheTrack(t *testing.T) {
+	w, track, _ := minefield(t, "E4")
+	ram(0.4, 10, func(w *testkit.World) { w.Set(at(4, 0, 0), block.Stone{}) })(w, w.Cart(cart.TNT, track[1]))
+	if _, ok := w.Block(track[3].Pos).(rail.Block); ok {
+		t.Error("the rail under the blast is still there")
+	}
+}
+
+func TestTNTChainGoesOffOnceEach(t *testing.T) {
+	w, track, h := minefield(t, "activator E1 plain E30")
+	for i := range 5 {
+		w.Cart(cart.TNT, track[4*i])
+	}
+	stock(w, w.Cart(cart.Chest, track[21]), coal(9))
+	w.Until(80+4*38, func() bool { return len(cartsOf(w)) == 0 })
+	if got := count(dropped(w), item.Coal{}); len(h.powers) != 5 || got != 9 {
+		t.Errorf("%d blasts and %d coal, want 5 and 9", len(h.powers), got)
+	}
+	if w.Handler() != world.Handler(h) {
+		t.Errorf("the world's handler is now a %T", w.Handler())
+	}
+}
+
+func TestTNTTrailerBurnsAsItGoes(t *testing.T) {
+	w, track, h := minefield(t, "copper E60 activator E1 plain E200")
+	train := w.Train(track[5], cart.TNT)
+	bomb := train.Trailers()[0]
+	w.Until(100, bomb.Primed)
+	if ticks := w.Until(100, bomb.Dead); ticks != 79 || len(h.powers) != 1 || !train.Locomotive().Dead() {
+		t.Errorf("%d blasts after %d more ticks; locomotive broken: %v", len(h.powers), ticks, train.Locomotive().Dead())
+	}
+}
+
+func TestTurningTNTOffPutsFusesOut(t *testing.T) {
+	w, track, h := minefield(t, "activator E1")
+	c := w.Cart(cart.TNT, track[0])
+	w.Until(1, c.Primed)
+	if err := w.Trains.Apply(testkit.Settings(noTNT)); err != nil {
+		t.Fatal(err)
+	}
+	if w.Step(100); c.Dead() || c.Primed() || len(h.powers) > 0 {
+		t.Errorf("dead %v, primed %v, blasts %v", c.Dead(), c.Primed(), h.powers)
+	}
+}
