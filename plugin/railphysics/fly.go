@@ -14,9 +14,12 @@ const (
 	// stride is the longest single move off the rails, so that no cell is skipped.
 	stride = 0.5
 	// catchDepth is how far below a rail's bed a flying cart may be and still
-	// climb onto it. Without it, whether each cart of a train cleared a gap would
-	// hang on where in the tick it happened to leave the track.
+	// climb onto it.
 	catchDepth = 0.25
+	// towedCatchDepth is the same for a trailer. How far a cart has dropped by the
+	// far side hangs on where in the tick it left the track, and a jump that the
+	// locomotive only just cleared must not break its train.
+	towedCatchDepth = 0.75
 )
 
 // resting reports whether the cart stands still on a full block, where a tick
@@ -172,8 +175,11 @@ func (m *Mover) slide(delta mgl64.Vec3) {
 // catch lifts a cart that is about to clip the bed of a rail ahead, and reports
 // whether it did.
 func (m *Mover) catch(delta mgl64.Vec3) bool {
-	b := m.b
-	pos := cellAt(b.Pos.Add(delta).Add(delta.Normalize().Mul(HalfWidth)), catchDepth)
+	b, depth := m.b, catchDepth
+	if m.d.Towed {
+		depth = towedCatchDepth
+	}
+	pos := cellAt(b.Pos.Add(delta).Add(delta.Normalize().Mul(HalfWidth)), depth)
 	lift := mgl64.Vec3{0, float64(pos[1]) - b.Pos[1], 0}
 	if lift[1] <= 0 || m.World.Cell(pos).Kind == None || m.collide(b.Pos, lift) != lift {
 		return false

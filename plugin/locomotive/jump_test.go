@@ -1,0 +1,101 @@
+package locomotive_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/trailer"
+)
+
+func TestTrainClearsJumps(t *testing.T) {
+	for _, tc := range []struct {
+		track    string
+		trailers int
+		speed    float64
+	}{
+		{"copper E14 G1", 7, 1.2},
+		{"copper E14 G3", 7, 1.2},
+		{"copper E14 G2 E2 G2", 7, 1.2},
+		{"copper E14 G5", 1, 1.8},
+		{"copper E14 G6 V2", 7, 1.2},
+		{"copper E14 U1 G12", 7, 1.2},
+		{"copper E14 U2 G5 D2", 7, 1.2},
+		{"exposed E14 D1 G1 V3", 7, 0.6},
+		{"weathered E14 U1 G2", 7, 0.3},
+		{"E14 G1 V1", 7, 0.24},
+		{"E14 G1", 7, 0.24},
+	} {
+		t.Run(tc.track, func(t *testing.T) {
+			l := newLine(t, tc.track+" E160")
+			l.phases(func(phase float64) {
+				train := l.running(11, tc.trailers, tc.speed, phase)
+				carts, flew := train.Trailers(), false
+				for range 85 {
+					l.Step(1)
+					flew = flew || !carts[0].OnRails()
+					l.apart(train.Carts())
+					l.near("the last trailer's speed", carts[len(carts)-1].Speed(), tc.speed)
+				}
+				l.coupled(train, carts...)
+				if l.spaced(train); !flew && tc.speed < 1 {
+					t.Fatal("the train never left the rails")
+				}
+			})
+		})
+	}
+}
+
+func TestJumpThatTheLocomotiveJustClearsLeavesTheTrainWhole(t *testing.T) {
+	for track, speed := range map[string]float64{"copper E14 G5": 1.2, "exposed E14 G3": 0.6, "exposed E14 U1 G16": 0.6} {
+		t.Run(track, func(t *testing.T) {
+			l, cleared := newLine(t, track+" E99"), 0
+			l.phases(func(phase float64) {
+				train := l.running(11, 7, speed, phase)
+				carts := train.Trailers()
+				if l.Step(70); train.Locomotive().OnRails() {
+					cleared++
+					l.coupled(train, carts...)
+					l.spaced(train)
+				}
+			})
+			if cleared == 0 {
+				t.Error("the locomotive never got across")
+			}
+		})
+	}
+}
+
+func TestTrainSlidesOverIceOntoRails(t *testing.T) {
+	l := newLine(t, "copper E14 G10 E90")
+	for x := range 10 {
+		l.put(l.track[13].Pos.Add(cube.Pos{x + 1, -1}), block.PackedIce{})
+	}
+	l.phases(func(phase float64) {
+		train := l.running(11, 7, 1.2, phase)
+		carts := train.Trailers()
+		l.Step(50)
+		l.coupled(train, carts...)
+		l.spaced(train)
+	})
+}
+
+func TestTrainThatRunsOffTheEndShedsWhatStalls(t *testing.T) {
+	l := newLine(t, "copper E14")
+	for x := range 30 {
+		l.put(l.track[13].Pos.Add(cube.Pos{x + 1, -1}), block.Stone{})
+	}
+	l.phases(func(phase float64) {
+		train := l.running(11, 7, 1.2, phase)
+		carts := slices.Clone(train.Carts())
+		for range 30 {
+			l.Step(1)
+			l.apart(carts)
+		}
+		if l.free(carts[1:]...); l.told.reasons[0] != trailer.Stalled || train.Summary().Status != locomotive.Derailed {
+			t.Fatalf("%v, and uncoupled as %v", train.Summary().Status, l.told.reasons)
+		}
+	})
+}
