@@ -50,7 +50,7 @@ func TestCargoShuttleInRealTime(t *testing.T) {
 	runCargoShuttle(t, world.Config{ChunkUnloadInterval: 5 * time.Second})
 }
 
-// runCargoShuttle carries a chest's contents 1,000 blocks, in several loads, with
+// runCargoShuttle carries a chest's contents 1,000 blocks, in two loads, with
 // nobody online. The world is restarted during loading, on the way and during unloading.
 func runCargoShuttle(t *testing.T, conf world.Config) {
 	folder := t.TempDir()

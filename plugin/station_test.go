@@ -282,6 +282,20 @@ func TestDeadEndOnlyStopsATrain(t *testing.T) {
 	}
 }
 
+func TestStationAtAWall(t *testing.T) {
+	for _, line := range []string{"E20 S3", "E20 S1"} {
+		w := testkit.NewWorld(t)
+		track := w.Lay(line)
+		last := track[len(track)-1].Pos
+		w.Set(last.Side(cube.FaceSouth), block.Stone{})
+		standSign(w, last.Side(cube.FaceEast), signReading("[station]\nHarbour\n1\nturn"))
+		train := w.Train(track[10], testkit.Minecarts(2)...)
+		if calls := callsIn(w, train, 100); !slices.Equal(calls, []cube.Pos{last}) || headingOf(train) != cube.West {
+			t.Errorf("on %s the train called at %v and heads %v", line, calls, headingOf(train))
+		}
+	}
+}
+
 // A sign across a chunk border from its rail can load later than the rail does.
 func TestStationInLandThatLoadsLate(t *testing.T) {
 	folder, attended := t.TempDir(), func(s *config.Settings) { s.Railway.Unattended = false }

@@ -116,15 +116,17 @@ func loadedAround(land cart.Land, pos cube.Pos, reach int) bool {
 
 // Serve starts, counts down and ends the wait of t, once it has moved.
 func (c *Call) Serve(t *locomotive.Train) {
-	switch head := t.Trail().Head; {
+	loco, head := t.Locomotive(), t.Trail().Head
+	switch short := c.mark - head; {
 	case c.Standing:
 		if c.depart(t) {
 			c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
 		}
-	case c.due && head > c.mark-arrived:
-		if c.due = false; c.reader.read(t.Locomotive().Yard().Land(), c.next) {
+	// A wall just after a corner keeps a locomotive from quite reaching its mark.
+	case c.due && (short < arrived || short < railphysics.HalfWidth && loco.Speed() == 0):
+		if c.due = false; c.reader.read(loco.Yard().Land(), c.next) {
 			c.State = State{Sign: c.next, At: head, Called: true, Standing: true, Wait: c.reader.ticks()}
-			c.spot, _ = t.Locomotive().Body().Forward()
+			c.spot, _ = loco.Body().Forward()
 			announce(t, c.reader.Name)
 		}
 	}
