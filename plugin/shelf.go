@@ -144,6 +144,7 @@ func (r *realm) wake(tx *world.Tx) {
 	r.waking = true
 	defer func() { r.waking = false }()
 
+	var woken []*service
 	for _, rec := range r.ledger.Due(func(pos world.ChunkPos) bool {
 		_, loaded := tx.BlockLoaded(terrain.Corner(tx, pos))
 		return loaded
@@ -156,7 +157,12 @@ func (r *realm) wake(tx *world.Tx) {
 			s.train.Restore(rec.Train.State, carts[1:])
 			s.call.State = rec.Train.Call
 			r.keep(tx, s)
+			woken = append(woken, s)
 		}
 	}
 	r.yard.Land().Recheck()
+	// Claims are not saved. Without them, a train would run blind at the next for a tick.
+	for _, s := range woken {
+		r.plan(s)
+	}
 }

@@ -141,20 +141,22 @@ func (c *Cart) migrate(tx *world.Tx) {
 	}
 	c.migrating = true
 	from, pos := c.yard, c.data.Pos
-	tx.Defer(func(*world.Tx) {
+	tx.Defer(func(tx *world.Tx) {
+		if c.H().Closed() {
+			return
+		}
+		c.despawn(tx)
 		from.w.Do(func(tx *world.Tx) {
 			from.Enter(tx)
-			from.drop(c)
 			s := c.State()
-			to.w.Do(func(tx *world.Tx) {
-				if _, ok := c.H().Entity(tx); ok {
-					s.ID, s.Tags = to.host.NextID(), c.otherTags
-					s.Body.Derail()
-					s.Body.Pos = pos
-					c.despawn(tx)
-					to.Restore(tx, s)
-				}
-			})
+			s.Body.Derail()
+			if s.Body.Pos = pos; !c.removed {
+				from.host.Send(c, to.w, s.Body)
+				return
+			}
+			// A tick has found it gone, and its train, furnace and all, is no more.
+			s.ID, s.Tags = to.host.NextID(), c.otherTags
+			to.w.Do(func(tx *world.Tx) { to.Restore(tx, s) })
 		})
 	})
 }
@@ -191,8 +193,8 @@ func (c *Cart) unloading() bool {
 
 // despawn takes the entity of c out of the world of tx, if it is still there.
 func (c *Cart) despawn(tx *world.Tx) {
-	if _, ok := c.H().Entity(tx); ok {
-		tx.RemoveEntity(c)
+	if e, ok := c.H().Entity(tx); ok {
+		tx.RemoveEntity(e)
 		_ = c.H().Close()
 	}
 }

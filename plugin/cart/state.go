@@ -187,6 +187,8 @@ func (y *Yard) Shelve(carts ...*Cart) {
 		y.release(c)
 	}
 	y.tx.Defer(func(tx *world.Tx) {
+		// Both may still point at the last cart to move.
+		y.traffic, y.drive = traffic{}, railphysics.Drive{}
 		for _, c := range carts {
 			c.despawn(tx)
 		}

@@ -1,0 +1,272 @@
+package plugin_test
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/item/inventory"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/chunk"
+	"github.com/df-mc/dragonfly/server/world/portal"
+	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+)
+
+func TestKillReturnsTrainsAsSaved(t *testing.T) {
+	f := newWorldFolder(t)
+	w := f.open()
+	track := w.Lay("E20 S10 W20 N10")
+	train := mailTrain(w, track[6])
+	w.Step(30)
+	w.Save()
+	want := manifest(w)
+
+	w.Step(60)
+	w.Cart(cart.Chest, track[50])
+	w.Do(train.Carts()[2].Remove)
+	wantManifest(t, f.copy().open(), want)
+}
+
+// wornDisk is a provider that fails to store any chunk once it has none left.
+type wornDisk struct {
+	world.Provider
+	left *atomic.Int32
+}
+
+func (d wornDisk) StoreColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.Column) error {
+	if d.left.Add(-1) < 0 {
+		return errors.New("no space left")
+	}
+	return d.Provider.StoreColumn(pos, dim, col)
+}
+
+func itemsIn(inv *inventory.Inventory) (n int) {
+	for _, s := range inv.Items() {
+		n += s.Count()
+	}
+	return n
+}
+
+// TestSaveCutShortKeepsATradeWhole has a hopper fill a cart across a chunk border,
+// and stops the save after each chunk in turn.
+func TestSaveCutShortKeepsATradeWhole(t *testing.T) {
+	source, rail := cube.Pos{15, 64, 8}, cube.Pos{16, 64, 8}
+	for _, written := range []int32{0, 1} {
+		var log strings.Builder
+		var left atomic.Int32
+		var err error
+		f := newWorldFolder(t, unkept)
+		f.wrap = func(p world.Provider) world.Provider { return wornDisk{p, &left} }
+		f.trains, err = plugin.Config{Settings: testkit.Settings(unkept)}.New(slog.New(slog.NewTextHandler(&log, nil)))
+		f.must(err)
+		left.Store(1000)
+
+		w := f.open()
+		hopper := block.NewHopper()
+		hopper.Facing = cube.FaceEast
+		_, _ = hopper.Inventory(nil, source).AddItem(item.NewStack(item.Diamond{}, 20))
+		w.Set(source, hopper)
+		c := w.Cart(cart.Chest, w.LayAt(rail, "S1")[0])
+		w.Save()
+		f.must(f.trains.Flush())
+		check := func(f *worldFolder, inCart int) {
+			t.Helper()
+			w := f.open()
+			w.Do(func(tx *world.Tx) {
+				got, rest := itemsIn(w.Trains.Carts(tx)[0].Inventory()), itemsIn(tx.Block(source).(block.Hopper).Inventory(tx, source))
+				if got != inCart || rest != 20-inCart {
+					t.Errorf("after %d chunks the cart has %d and the hopper %d, want %d of 20 in the cart", written, got, rest, inCart)
+				}
+			})
+		}
+
+		w.Until(100, func() bool { return itemsIn(c.Inventory()) == 3 })
+		left.Store(written)
+		w.Save()
+		if err := f.trains.Flush(); err == nil || !strings.Contains(log.String(), "no space left") {
+			t.Fatalf("the save gave %v and logged %q", err, log.String())
+		}
+		check(f.copy(), 3)
+
+		w.Until(100, func() bool { return itemsIn(c.Inventory()) == 5 })
+		left.Store(1000)
+		w.Save()
+		f.must(f.trains.Flush())
+		check(f.copy(), 5)
+	}
+}
+
+// gateway is an Overworld and a Nether with a portal between them, and a cart with
+// cargo that rolls towards it.
+type gateway struct {
+	near, far         *worldFolder
+	overworld, nether *testkit.World
+	cart              *cart.Cart
+}
+
+func (g *gateway) open(synchronous bool) {
+	g.overworld = g.near.start(world.Config{Synchronous: synchronous, PortalDestination: func(world.Dimension) *world.World { return g.nether.World }})
+	g.far.trains = g.near.trains
+	g.nether = g.far.start(world.Config{Synchronous: synchronous, Dim: world.Nether})
+}
+
+func newGateway(near, far *worldFolder, synchronous bool) *gateway {
+	g := &gateway{near: near, far: far}
+	g.open(synchronous)
+	if !synchronous {
+		watchLand(g.overworld, testkit.Origin, 1)
+	}
+	track, mouth := g.overworld.Lay("E3"), testkit.Origin.Add(cube.Pos{3})
+	for _, w := range []*testkit.World{g.overworld, g.nether} {
+		w.Do(func(tx *world.Tx) {
+			for y := -1; y <= 3; y++ {
+				for z := -1; z <= 2; z++ {
+					if y == -1 || y == 3 || z == -1 || z == 2 {
+						tx.SetBlock(mouth.Add(cube.Pos{0, y, z}), block.Obsidian{}, layout.Quiet)
+					}
+				}
+			}
+			portal.ActivateNetherPortal(tx, mouth)
+		})
+	}
+	g.cart = g.overworld.Cart(cart.Chest, track[1])
+	g.overworld.Do(func(*world.Tx) { _, _ = g.cart.Inventory().AddItem(item.NewStack(item.Diamond{}, 9)) })
+	g.overworld.Save()
+	g.nether.Save()
+	g.overworld.Do(func(*world.Tx) { g.cart.SetSpeed(0.3) })
+	return g
+}
+
+// afterKill returns the carts that a kill would leave in each world.
+func (g *gateway) afterKill() (counts [2]int) {
+	left := &gateway{near: g.near.copy()}
+	if left.far = left.near; g.far != g.near {
+		left.far = g.far.copy()
+	}
+	left.open(true)
+	defer left.near.close()
+	defer left.far.close()
+	return [2]int{tally(left.overworld).Carts, tally(left.nether).Carts}
+}
+
+func TestKillAfterAPortalTripLeavesOneCart(t *testing.T) {
+	for name, c := range map[string]struct {
+		saves      string
+		twoFolders bool
+		want       [2]int
+	}{
+		"no save":                   {"", false, [2]int{1, 0}},
+		"the far side saves":        {"n", false, [2]int{1, 0}},
+		"the near side saves":       {"o", false, [2]int{0, 1}},
+		"both save":                 {"no", false, [2]int{0, 1}},
+		"the far side is elsewhere": {"o", true, [2]int{0, 1}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			near := newWorldFolder(t)
+			far := near
+			if c.twoFolders {
+				far = newWorldFolder(t)
+			}
+			g := newGateway(near, far, true)
+			g.overworld.Until(50, g.cart.Dead)
+			for _, letter := range c.saves {
+				map[rune]*testkit.World{'o': g.overworld, 'n': g.nether}[letter].Save()
+			}
+			if got := g.afterKill(); got != c.want {
+				t.Errorf("the worlds have %v carts, want %v", got, c.want)
+			}
+		})
+	}
+}
+
+func TestSaveOfTheFarSideBringsOnThatOfTheNearSide(t *testing.T) {
+	t.Parallel()
+	f := newWorldFolder(t)
+	g := newGateway(f, f, false)
+	g.nether.Await("the cart", func(tx *world.Tx) bool { return g.nether.Trains.Stats(tx).Carts == 1 })
+	f.must(f.trains.Flush())
+	before := f.receipt()
+	g.nether.Save()
+	g.overworld.Await("a write", func(*world.Tx) bool { return f.receipt() != before })
+	if got := g.afterKill(); got != [2]int{0, 1} {
+		t.Errorf("the worlds have %v carts, want one in the Nether", got)
+	}
+}
+
+func TestCartWaitingInAPortalGoesOnAfterARestart(t *testing.T) {
+	t.Parallel()
+	f := newWorldFolder(t)
+	g := &gateway{near: f, far: f}
+	newGateway(f, f, true)
+	f.close()
+
+	// The Nether is too busy to look for the far side until the Overworld has saved.
+	g.overworld = f.start(world.Config{Synchronous: true, PortalDestination: func(world.Dimension) *world.World { return g.nether.World }})
+	g.nether = f.start(world.Config{Dim: world.Nether})
+	free := make(chan struct{})
+	g.nether.World.Do(func(*world.Tx) { <-free })
+	g.overworld.Step(30)
+	g.overworld.Save()
+	left := f.copy()
+	close(free)
+
+	g = &gateway{near: left, far: left}
+	g.open(true)
+	g.overworld.Until(5, func() bool { return tally(g.nether).Carts == 1 })
+}
+
+func TestLocomotiveMovedToAnotherWorldKeepsItsFuel(t *testing.T) {
+	from := testkit.NewWorld(t)
+	to := testkit.Open(t, from.Trains, world.Config{Synchronous: true}, "")
+	loco := from.Train(from.Lay("E9")[3], cart.Minecart).Locomotive()
+	from.Do(func(tx *world.Tx) { tx.RemoveEntity(loco) })
+	to.Do(func(tx *world.Tx) { tx.AddEntity(loco.H()) })
+	to.Do(func(tx *world.Tx) {
+		if got := to.Trains.List(tx); len(got) != 1 || got[0].Fuel != locomotive.MaxFuel || got[0].Trailers != 0 {
+			t.Errorf("the other world has %+v", got)
+		}
+	})
+	if s := tally(from); s.Carts != 1 || s.Trains != 0 {
+		t.Errorf("the first world has %+v, want only the trailer", s)
+	}
+}
+
+func TestCartMovedToAnUnviewedWorldIsKept(t *testing.T) {
+	t.Parallel()
+	f := newWorldFolder(t)
+	from, to := f.start(world.Config{}), f.start(world.Config{Dim: world.Nether, ChunkUnloadInterval: unloadInterval})
+	c := from.Cart(cart.Chest, from.Lay("E1")[0])
+	var h *world.EntityHandle
+	from.Do(func(tx *world.Tx) {
+		_, _ = c.Inventory().AddItem(item.NewStack(item.Diamond{}, 9))
+		h = tx.RemoveEntity(c)
+	})
+	to.Do(func(tx *world.Tx) { tx.AddEntity(h) })
+	to.Await("the cart to arrive and unload", func(tx *world.Tx) bool { return to.Trains.Stats(tx).Unloaded == 1 })
+
+	if n := tally(f.restart()).Carts; n != 0 {
+		t.Errorf("%d carts stayed behind", n)
+	}
+	to = f.start(world.Config{Dim: world.Nether, Synchronous: true})
+	if got := manifest(to); strings.Count(got, "chest") != 1 || !strings.Contains(got, "Count:9") {
+		t.Errorf("the Nether has\n%s", got)
+	}
+}
+
+// receipt returns the number of the last write to the cart store.
+func (f *worldFolder) receipt() string {
+	data, _ := os.ReadFile(filepath.Join(f.dir, "trains", "SAVED"))
+	return string(data)
+}

@@ -1,0 +1,317 @@
+package plugin_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/df-mc/dragonfly/server"
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/chunk"
+	"github.com/df-mc/dragonfly/server/world/mcdb"
+	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/store"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+func signpost(w *testkit.World, beside railphysics.Piece, text string) {
+	pos := beside.Pos.Side(beside.Out().RotateLeft().Face())
+	w.Do(func(tx *world.Tx) {
+		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, layout.Quiet)
+		tx.SetBlock(pos, block.Sign{Front: block.SignText{Text: text}}, layout.Quiet)
+	})
+}
+
+// TestRestartLeavesNoTrace runs each scene twice, once with a restart at an awkward
+// moment, and wants the same of both in every tick from then on.
+func TestRestartLeavesNoTrace(t *testing.T) {
+	for name, play := range map[string]func(w *testkit.World){
+		"two trains on a loop": func(w *testkit.World) {
+			track := w.Lay("E20 S10 W20 N10")
+			mailTrain(w, track[8])
+			w.Train(track[40], testkit.Minecarts(7)...)
+			w.Step(70)
+		},
+		"waiting behind another": func(w *testkit.World) {
+			track := w.Lay("E30")
+			train := mailTrain(w, track[6])
+			w.Do(w.Train(track[18]).Stop)
+			w.Until(200, func() bool { return train.Summary().Status == locomotive.Following && train.Locomotive().Speed() == 0 })
+		},
+		"in a hairpin": func(w *testkit.World) {
+			train := mailTrain(w, w.Lay("copper E24 S1 W30")[6])
+			w.Until(200, func() bool { return train.Carts()[1].Velocity().X() < 0 && train.Carts()[3].Velocity().X() > 0 })
+		},
+		"in flight": func(w *testkit.World) {
+			train := mailTrain(w, w.Lay("copper E26 G4 V1 G1 E30 S3 W3")[5])
+			w.Until(200, func() bool { return !train.Locomotive().OnRails() && !train.Carts()[1].OnRails() })
+		},
+		"braking for a station": func(w *testkit.World) {
+			track := w.Lay("E30")
+			signpost(w, track[14], "[station]\nHalt\n1")
+			train := mailTrain(w, track[6])
+			w.Until(200, func() bool { return train.Summary().Status == locomotive.Approaching })
+		},
+		"waiting to turn at a station": func(w *testkit.World) {
+			track := w.Lay("E30")
+			signpost(w, track[20], "[station]\nTerminus\n1\nturn")
+			train := mailTrain(w, track[6])
+			w.Until(200, func() bool { return train.Summary().Status == locomotive.AtStation })
+			w.Step(7)
+		},
+		"parked": func(w *testkit.World) {
+			train := mailTrain(w, w.Lay("E10 brake E3 plain E9")[6])
+			w.Until(200, func() bool { return train.Fire().Parked })
+		},
+		"with a lit fuse": func(w *testkit.World) {
+			c := w.Cart(cart.TNT, w.Lay("activator E1")[0])
+			w.Until(5, c.Primed)
+			w.Step(40)
+		},
+		"rolling back downhill": func(w *testkit.World) {
+			c := w.Cart(cart.Minecart, w.Lay("E20 U12")[19])
+			w.Do(func(*world.Tx) { c.SetSpeed(0.3) })
+			w.Until(100, func() bool { return c.Velocity().X() < 0 })
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newWorldFolder(t, unkept)
+			control := testkit.NewWorld(t, unkept)
+			play(control)
+			play(f.open())
+			w := f.restart()
+			// Carts halt at land that is not loaded, and a restart loads only their own.
+			for _, w := range []*testkit.World{w, control} {
+				preload(w, cube.Pos{-16, 0, -16}, cube.Pos{95, 0, 31})
+			}
+			for range 60 {
+				wantManifest(t, w, manifest(control))
+				w.Step(1)
+				control.Step(1)
+			}
+		})
+	}
+}
+
+func preload(w *testkit.World, low, high cube.Pos) {
+	w.Do(func(tx *world.Tx) {
+		for x := low.X(); x <= high.X(); x += 16 {
+			for z := low.Z(); z <= high.Z(); z += 16 {
+				tx.Block(cube.Pos{x, 0, z})
+			}
+		}
+	})
+}
+
+func TestServerRestartKeepsEveryWorld(t *testing.T) {
+	conf, extra := testkit.ServerConfig{Folder: t.TempDir()}, newWorldFolder(t)
+	start := func() (*testkit.Server, []*testkit.World) {
+		s := conf.Start(t)
+		extra.trains = s.Trains
+		return s, []*testkit.World{s.Overworld, s.Nether, s.End, extra.start(world.Config{})}
+	}
+	s, worlds := start()
+	ids, want := make([]int64, len(worlds)), make([]string, len(worlds))
+	for i, w := range worlds {
+		watchLand(w, testkit.Origin, 1)
+		train := mailTrain(w, w.Lay("E10 brake E3 plain E5")[5+i])
+		w.Await("the train to cross a border and park", func(*world.Tx) bool { return train.Fire().Parked && train.Locomotive().Speed() == 0 })
+		ids[i], want[i] = train.ID(), manifest(w)
+	}
+	extra.close()
+	s.Close()
+
+	s, worlds = start()
+	for i, w := range worlds {
+		w.Do(func(tx *world.Tx) { s.Trains.Train(tx, ids[i]) })
+		wantManifest(t, w, want[i])
+	}
+}
+
+// unshared gives each world settings of its own, as a host's provider may. Dragonfly
+// then has every one of them close it.
+type unshared struct{ world.NopProvider }
+
+func TestWorldsWithTheirOwnSettingsShareAStore(t *testing.T) {
+	f := newWorldFolder(t)
+	f.provider = unshared{}
+	w := f.open()
+	_ = f.start(world.Config{Dim: world.Nether, Synchronous: true}).Close()
+	mailTrain(w, w.Lay("E9")[6])
+	want := manifest(w)
+	wantManifest(t, f.restart(), want)
+}
+
+// editPlainly opens the database of f with no plugin.
+func (f *worldFolder) editPlainly(edit func(db *mcdb.DB)) {
+	db, err := mcdb.Config{Log: testkit.Log(f.tb)}.Open(f.dir)
+	f.must(err)
+	edit(db)
+	// A world may have closed it.
+	_ = db.Close()
+}
+
+func TestCartsOutliveACopyAndARunWithoutThePlugin(t *testing.T) {
+	f := newWorldFolder(t)
+	w := f.open()
+	mailTrain(w, w.Lay("E30")[6])
+	w.Step(25)
+	want := manifest(w)
+	f.close()
+
+	f = f.copy()
+	f.editPlainly(func(db *mcdb.DB) {
+		plain := world.Config{Provider: db, Synchronous: true, Log: testkit.Log(t)}.New()
+		plain.Do(func(tx *world.Tx) {
+			tx.SetBlock(cube.Pos{1, 70, 1}, block.Stone{}, nil)
+			tx.SetBlock(cube.Pos{17, 70, 1}, block.Stone{}, nil)
+			if n := len(slices.Collect(tx.Entities())); n != 0 {
+				t.Errorf("the chunks hold %d entities", n)
+			}
+		})
+		_ = plain.Close()
+	})
+	wantManifest(t, f.open(), want)
+}
+
+// storeFiles returns the names and contents of the cart store of f.
+func (f *worldFolder) storeFiles() (all string) {
+	paths, _ := filepath.Glob(filepath.Join(f.dir, "trains*", "*"))
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		f.must(err)
+		all += path + string(data)
+	}
+	return all
+}
+
+func TestReadOnlyAndUnsavedWorldsWriteNothing(t *testing.T) {
+	saved := newWorldFolder(t)
+	w := saved.open()
+	mailTrain(w, w.LayAt(cube.Pos{0, 70, 0}, "E30")[6])
+	saved.close()
+	unsaved := newWorldFolder(t)
+	unsaved.provider = world.NopProvider{}
+
+	for name, c := range map[string]struct {
+		f        *worldFolder
+		readOnly bool
+		carts    int
+	}{"read-only": {saved, true, 8}, "read-only and new": {newWorldFolder(t), true, 4}, "unsaved": {unsaved, false, 4}} {
+		before := c.f.storeFiles()
+		w := c.f.start(world.Config{Synchronous: true, ReadOnly: c.readOnly})
+		mailTrain(w, w.Lay("E30")[6])
+		w.Step(10)
+		w.Save()
+		if got := tally(w).Carts; got != c.carts {
+			t.Errorf("%s: %d carts, want %d", name, got, c.carts)
+		}
+		if c.f.close(); c.f.storeFiles() != before {
+			t.Errorf("%s: the cart store was written", name)
+		}
+	}
+}
+
+func TestWorldsThatCouldNotBeSavedAreRefused(t *testing.T) {
+	f := newWorldFolder(t)
+	f.open()
+	for says, c := range map[string]struct {
+		conf   world.Config
+		folder string
+	}{
+		"need a folder":       {world.Config{Provider: f.provider}, ""},
+		"already has a world": {world.Config{Provider: f.provider}, f.dir},
+		"read-only":           {world.Config{Provider: f.provider, Dim: world.Nether, ReadOnly: true}, f.dir},
+	} {
+		if _, err := f.trains.NewWorld(c.conf, c.folder); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want %q", err, says)
+		}
+	}
+
+	damaged := f.copy()
+	f.must(os.WriteFile(filepath.Join(damaged.dir, "trains", "SAVED"), []byte("99\n"), 0o644))
+	conf := plugin.Config{Settings: testkit.Settings(), Folder: damaged.dir}
+	if _, _, err := conf.NewServer(server.Config{WorldProvider: unshared{}, AuthDisabled: true}); !errors.Is(err, store.ErrDamaged) {
+		t.Errorf("a server with a damaged store gave %v", err)
+	}
+}
+
+// vanillaFolder returns a world in which the game has saved a chest cart on a rail.
+func vanillaFolder(t *testing.T) *worldFolder {
+	f := newWorldFolder(t)
+	f.open().Lay("E3")
+	f.close()
+	f.must(os.RemoveAll(filepath.Join(f.dir, "trains")))
+	f.editPlainly(func(db *mcdb.DB) {
+		col, err := db.LoadColumn(world.ChunkPos{}, world.Overworld)
+		f.must(err)
+		col.Entities = []chunk.Entity{{ID: -4294967290, Data: map[string]any{
+			"identifier": "minecraft:chest_minecart", "CustomName": "Loot", "Tags": []string{"old"},
+			"Pos": []float32{9.5, 64.35, 8.5}, "Motion": []float32{0, 0, 0},
+			"Items": []map[string]any{
+				{"Name": "", "Count": byte(0), "Slot": byte(0)},
+				{"Name": "minecraft:diamond", "Count": byte(7), "Damage": int16(0), "Slot": byte(5)},
+				{"Name": "addon:gadget", "Count": byte(1), "Slot": byte(6)},
+			},
+		}}}
+		f.must(db.StoreColumn(world.ChunkPos{}, world.Overworld, col))
+	})
+	return f
+}
+
+func TestVanillaCartsAreTakenOverOnce(t *testing.T) {
+	for name, next := range map[string]func(f *worldFolder) *worldFolder{
+		"restart":                func(f *worldFolder) *worldFolder { f.close(); return f },
+		"kill before any save":   (*worldFolder).copy,
+		"kill after a save":      func(f *worldFolder) *worldFolder { f.worlds[0].Save(); return f.copy() },
+		"chunk from before that": nil,
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := vanillaFolder(t)
+			original := f.copy()
+			if next == nil {
+				next = func(f *worldFolder) *worldFolder {
+					f.close()
+					f.must(os.CopyFS(filepath.Join(original.dir, "trains"), os.DirFS(filepath.Join(f.dir, "trains"))))
+					return original
+				}
+			}
+			for round := range 2 {
+				w := f.open()
+				w.Block(testkit.Origin)
+				if got := tally(w); got.Carts != 1 || got.Unloaded != 0 {
+					t.Fatalf("in run %d the world has %+v", round+1, got)
+				}
+				w.Step(3)
+				w.Do(func(tx *world.Tx) {
+					c := w.Trains.Carts(tx)[0]
+					diamonds, _ := c.Inventory().Item(5)
+					if !c.OnRails() || c.Position().X() != 9.5 || c.NameTag() != "Loot" || !c.HasTag("old") ||
+						!diamonds.Equal(item.NewStack(item.Diamond{}, 7)) || len(c.Inventory().Items()) != 1 ||
+						len(c.State().Sealed) != 1 || c.State().Sealed[0]["Name"] != "addon:gadget" {
+						t.Errorf("in run %d the cart is %+v", round+1, c.State())
+					}
+				})
+				if round == 0 {
+					f = next(f)
+				}
+			}
+			f.close()
+			f.editPlainly(func(db *mcdb.DB) {
+				if col, err := db.LoadColumn(world.ChunkPos{}, world.Overworld); err != nil || len(col.Entities) > 0 {
+					t.Errorf("the chunk still holds the cart (%v)", err)
+				}
+			})
+		})
+	}
+}

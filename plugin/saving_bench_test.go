@@ -1,0 +1,150 @@
+package plugin_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/mcdb"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+// A packed row has trains of five carts, each on a berth of so many blocks.
+const packedTrains, packedBerth = 20, 10
+
+// packedRows lays the rows for so many carts, with room to run for 2,000 ticks.
+func packedRows(carts int) func(*testkit.World) [][]railphysics.Piece {
+	return rows(carts/5/packedTrains, packedTrains*packedBerth+650, 2)
+}
+
+// packedFolder returns a saved world of lit trains, each with one full chest.
+func packedFolder(b *testing.B, carts int) *worldFolder {
+	f := newWorldFolder(b, roomy, unkept)
+	w := f.open()
+	for _, line := range packedRows(carts)(w) {
+		for i := range packedTrains {
+			train := w.Train(line[(i+1)*packedBerth], cart.Minecart, cart.Chest, cart.Minecart, cart.Minecart)
+			w.Do(func(*world.Tx) { _, _ = train.Carts()[2].Inventory().AddItem(item.NewStack(item.Diamond{}, 27*64)) })
+		}
+	}
+	f.close()
+	return f
+}
+
+// nativeCart is an entity that Dragonfly saves itself, with the data of a cart.
+type nativeCart struct {
+	idle
+	cart.State
+}
+
+func (n *nativeCart) Apply(data *world.EntityData) { data.Data = n }
+func (*nativeCart) EncodeEntity() string           { return "test:cart" }
+
+func (*nativeCart) EncodeNBT(data *world.EntityData) map[string]any {
+	s := &data.Data.(*nativeCart).State
+	var tags []string
+	for _, tag := range s.Tags {
+		tags = append(tags, string(tag))
+	}
+	var items []map[string]any
+	for slot, stack := range s.Cargo {
+		items = append(items, item.WriteNBT(stack, true))
+		items[slot]["Slot"] = byte(slot)
+	}
+	return map[string]any{"ID": s.ID, "Tags": tags, "Items": items}
+}
+
+// nativeTwin returns a world with the track and the carts of w, but no plugin.
+func nativeTwin(b *testing.B, w *testkit.World, carts int) *world.World {
+	f := newWorldFolder(b)
+	packedRows(carts)(f.open())
+	f.close()
+	db, err := mcdb.Open(f.dir)
+	if err != nil {
+		b.Fatal(err)
+	}
+	twin := world.Config{Provider: db, Synchronous: true, Log: testkit.Log(b)}.New()
+	b.Cleanup(func() { _ = twin.Close() })
+	var states []cart.State
+	w.Do(func(tx *world.Tx) {
+		for _, c := range w.Trains.Carts(tx) {
+			states = append(states, c.State())
+		}
+	})
+	twin.Do(func(tx *world.Tx) {
+		for _, s := range states {
+			n := &nativeCart{State: s}
+			tx.AddEntity(world.EntitySpawnOpts{Position: s.Body.Pos}.New(n, n))
+		}
+	})
+	return twin
+}
+
+// BenchmarkSave reports how long a world of 10,000 carts waits for its save, in the
+// median, and that wait against Dragonfly's for the same data as entities.
+func BenchmarkSave(b *testing.B) {
+	const carts = 10_000
+	w := packedFolder(b, carts).open()
+	w.SetTickRange(0)
+	twin := nativeTwin(b, w, carts)
+
+	var waits, native []time.Duration
+	for b.Loop() {
+		w.Step(1)
+		waits = append(waits, timed(w.Save))
+		if err := w.Trains.Flush(); err != nil {
+			b.Fatal(err)
+		}
+		native = append(native, timed(twin.Save))
+	}
+	w.Do(func(tx *world.Tx) {
+		if list := w.Trains.List(tx); len(list) != carts/5 || slices.ContainsFunc(list, func(s locomotive.Summary) bool { return s.Trailers != 4 }) {
+			b.Error("the carts were not all in trains")
+		}
+	})
+	slices.Sort(waits)
+	slices.Sort(native)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "wait-ms")
+	b.ReportMetric(float64(waits[len(waits)/2])/float64(native[len(native)/2]), "x-native")
+}
+
+// BenchmarkStartUp reports the time to read and check a store, which is all that a
+// server's start waits for, then to bring every cart back once Dragonfly has loaded
+// their chunks, and then to close.
+func BenchmarkStartUp(b *testing.B) {
+	for _, carts := range []int{100, 10_000} {
+		b.Run(fmt.Sprint("carts-", carts), func(b *testing.B) {
+			f := packedFolder(b, carts)
+			var opening, waking, closing time.Duration
+			for b.Loop() {
+				var w *testkit.World
+				opening += timed(func() { w = f.start(world.Config{}) })
+				w.Do(func(tx *world.Tx) {
+					for x := 0; x < (packedTrains+2)*packedBerth; x += 16 {
+						for z := 0; z < carts/50; z += 16 {
+							tx.Block(cube.Pos{x, 0, z})
+						}
+					}
+					waking += timed(func() {
+						if stats := w.Trains.Stats(tx); stats.Carts != carts {
+							b.Errorf("the world has %+v", stats)
+						}
+					})
+				})
+				closing += timed(f.close)
+			}
+			b.ReportMetric(0, "ns/op")
+			for unit, total := range map[string]time.Duration{"open-ms": opening, "wake-ms": waking, "close-ms": closing} {
+				b.ReportMetric(total.Seconds()*1000/float64(b.N), unit)
+			}
+		})
+	}
+}

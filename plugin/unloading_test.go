@@ -1,0 +1,272 @@
+package plugin_test
+
+import (
+	"bytes"
+	"context"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+	"weak"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/chunk"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// unloadInterval is how often these worlds let go of chunks that nobody views.
+const unloadInterval = 100 * time.Millisecond
+
+// watchLand keeps the chunks around pos in view, as a player would, until leave is called.
+func watchLand(w *testkit.World, pos cube.Pos, radius int) (leave func()) {
+	l := world.NewLoader(radius, w.World, world.NopViewer{})
+	w.Do(func(tx *world.Tx) {
+		l.Move(tx, pos.Vec3())
+		l.Load(tx, (2*radius+1)*(2*radius+1))
+	})
+	w.Await("the land", func(tx *world.Tx) bool { return len(tx.Viewers(pos.Vec3())) > 0 })
+	return func() { w.Do(l.Close) }
+}
+
+func awaitCarts(w *testkit.World, loaded, unloaded int) {
+	w.Await("carts to load or unload", func(tx *world.Tx) bool {
+		s := w.Trains.Stats(tx)
+		return s.Carts == loaded && s.Unloaded == unloaded
+	})
+}
+
+// awaitTicks waits for some ticks of a world that has a cart in view.
+func awaitTicks(w *testkit.World, n int64) {
+	w.Do(func(tx *world.Tx) { n += tx.CurrentTick() })
+	w.Await("some ticks", func(tx *world.Tx) bool { return tx.CurrentTick() >= n })
+}
+
+// slowDisk is a provider that loads one chunk only once it is let through.
+type slowDisk struct {
+	world.Provider
+	pos     world.ChunkPos
+	through chan struct{}
+}
+
+func (d slowDisk) LoadColumn(pos world.ChunkPos, dim world.Dimension) (*chunk.Column, error) {
+	if pos == d.pos {
+		<-d.through
+	}
+	return d.Provider.LoadColumn(pos, dim)
+}
+
+func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
+	for _, unattended := range []bool{false, true} {
+		t.Run(map[bool]string{false: "nobody beyond", true: "a chunk that will not load"}[unattended], func(t *testing.T) {
+			t.Parallel()
+			f := newWorldFolder(t, unkept)
+			w := f.open()
+			train := mailTrain(w, w.Lay("E14 brake E2")[5])
+			members, id := memberIDs(train), train.ID()
+			w.Do(train.Stop)
+			f.close()
+
+			through := make(chan struct{})
+			letThrough := sync.OnceFunc(func() { close(through) })
+			defer letThrough()
+			f.wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, through} }
+			if unattended {
+				f.opts = nil
+			}
+			w = f.start(world.Config{ChunkUnloadInterval: time.Hour})
+			watchLand(w, testkit.Origin, 0)
+			w.Do(func(tx *world.Tx) {
+				train, _ = w.Trains.Train(tx, id)
+				train.Start(tx)
+			})
+			w.Await("the train to halt", func(*world.Tx) bool { return train.Summary().Status == locomotive.Halted })
+			// That is longer than a trailer lasts without its locomotive.
+			halted := manifest(w)
+			awaitTicks(w, 65)
+			wantManifest(t, w, halted)
+
+			if letThrough(); !unattended {
+				watchLand(w, cube.Pos{16, 64, 8}, 0)
+			}
+			w.Await("the train to park beyond", func(*world.Tx) bool { return train.Fire().Parked })
+			w.Do(func(*world.Tx) {
+				if got := memberIDs(train); !slices.Equal(got, members) {
+					t.Errorf("the train is %v, want %v", got, members)
+				}
+			})
+		})
+	}
+}
+
+func TestTrainAcrossTwoChunksLoadsWholeInEitherOrder(t *testing.T) {
+	t.Parallel()
+	halves := []cube.Pos{{15, 64, 8}, {16, 64, 8}}
+	for name, f := range map[string]*worldFolder{"saved": newWorldFolder(t, unkept), "unsaved": {tb: t, provider: world.NopProvider{}}} {
+		w := f.start(world.Config{ChunkUnloadInterval: unloadInterval})
+		leave := []func(){watchLand(w, halves[0], 0), watchLand(w, halves[1], 0)}
+		train := mailTrain(w, w.Lay("E9 brake E3")[10])
+		w.Await("the train to park", func(*world.Tx) bool { return train.Fire().Parked && train.Locomotive().Speed() == 0 })
+		want := manifest(w)
+		if name == "unsaved" {
+			// Its track goes with its chunks, so only the numbers can be compared.
+			leave[0]()
+			awaitCarts(w, 0, 4)
+			watchLand(w, halves[0], 0)
+			awaitCarts(w, 4, 0)
+			continue
+		}
+		for first := range 2 {
+			leave[first]()
+			awaitCarts(w, 0, 4)
+			leave[1-first]()
+			w.Await("the other chunk to unload", func(tx *world.Tx) bool {
+				_, loaded := tx.BlockLoaded(halves[1-first])
+				return !loaded
+			})
+
+			leave[first] = watchLand(w, halves[first], 0)
+			awaitTicks(w, 3)
+			awaitCarts(w, 0, 4)
+			leave[1-first] = watchLand(w, halves[1-first], 0)
+			// No call of the plugin's may be needed to bring it back.
+			w.Await("the carts", func(tx *world.Tx) bool { return len(slices.Collect(tx.Entities())) == 4 })
+			wantManifest(t, w, want)
+		}
+	}
+}
+
+// onDespawn is a world handler that calls a function when any entity goes.
+type onDespawn struct {
+	world.NopHandler
+	f func(tx *world.Tx)
+}
+
+func (h onDespawn) HandleEntityDespawn(tx *world.Tx, _ world.Entity) { h.f(tx) }
+
+func TestChunkThatLosesItsViewerMidUnloadKeepsItsCarts(t *testing.T) {
+	t.Parallel()
+	w := newWorldFolder(t).start(world.Config{ChunkUnloadInterval: unloadInterval})
+	viewer := world.NewLoader(3, w.World, world.NopViewer{})
+	w.Handle(onDespawn{f: viewer.Close})
+	w.Do(func(tx *world.Tx) {
+		for i := range 26 {
+			// The last of them is out of view.
+			pos := cube.Pos{i%5*16 - 32, 64, i/5*16 - 32 + i/25*64}
+			_, _ = layout.Lay(tx, pos, "E1")
+			if _, err := w.Trains.SpawnCart(tx, cart.Minecart, pos, cube.East); err != nil {
+				t.Error(err)
+			}
+		}
+		viewer.Load(tx, 49)
+	})
+	w.Await("the carts to go", func(tx *world.Tx) bool { return w.Trains.Stats(tx).Carts == 0 })
+	if n := tally(w).Unloaded; n != 26 {
+		t.Errorf("%d of 26 carts were kept", n)
+	}
+}
+
+func TestBusyHostDoesNotMakeAChunkLoseItsCarts(t *testing.T) {
+	t.Parallel()
+	f := newWorldFolder(t)
+	w := f.open()
+	w.Cart(cart.Minecart, w.Lay("E1")[0])
+	f.close()
+
+	read := make(chan struct{})
+	f.wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, read} }
+	w = f.start(world.Config{})
+	w.Do(func(tx *world.Tx) {
+		for _, x := range []float64{0, 16} {
+			l := world.NewLoader(0, w.World, world.NopViewer{})
+			l.Move(tx, mgl64.Vec3{x, 0, 0})
+			l.Load(tx, 1)
+		}
+		// The first chunk has now been read, but the world cannot take it in yet.
+		read <- struct{}{}
+		for range 1000 {
+			w.Trains.Stats(tx)
+		}
+	})
+	awaitCarts(w, 1, 0)
+}
+
+func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
+	t.Parallel()
+	trains, clock := testkit.NewTrains(t), testkit.NewWorld(t)
+	clock.SetTickRange(0)
+	pprof.Do(t.Context(), pprof.Labels("test", "closing"), func(context.Context) {
+		f := newWorldFolder(t)
+		f.trains = trains
+		w := f.start(world.Config{ChunkUnloadInterval: unloadInterval})
+		leave := watchLand(w, testkit.Origin, 1)
+		track := w.Lay("E12 S4 W12 N4")
+		first := mailTrain(w, track[6])
+		chest := weak.Make(first.Carts()[2])
+		awaitTicks(w, 5)
+		w.Do(first.Stop)
+		leave()
+		awaitCarts(w, 0, 4)
+		w.Await("the cart to be collected and the land to unload", func(tx *world.Tx) bool {
+			runtime.GC()
+			_, loaded := tx.BlockLoaded(testkit.Origin)
+			return chest.Value() == nil && !loaded && trains.Stats(tx).Unattended == 0 && trains.Claims(tx) == 0
+		})
+
+		watchLand(w, testkit.Origin, 1)
+		mailTrain(w, track[24])
+		f.close()
+	})
+	if n := len(trains.Worlds()); n != 0 {
+		t.Errorf("%d worlds are still known", n)
+	}
+	clock.Await("the world's goroutines to end", func(*world.Tx) bool {
+		var stacks bytes.Buffer
+		_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1)
+		return !bytes.Contains(stacks.Bytes(), []byte(`"test":"closing"`))
+	})
+}
+
+func TestThreeTrainsKeepTheirCartsForAHundredThousandTicks(t *testing.T) {
+	t.Parallel()
+	w := testkit.NewWorld(t)
+	w.SetTickRange(0)
+	track := w.Lay("copper E40 S20 W40 N20")
+	signpost(w, track[30], "[station]\nNorth\n1")
+	signpost(w, track[90], "[station]\nSouth\n2")
+	var want [][]int64
+	for i, trailers := range []int{7, 1, 4} {
+		want = append(want, memberIDs(w.Train(track[15+40*i], testkit.Minecarts(trailers)...)))
+	}
+	for round := range 100 {
+		var heads []float64
+		w.Do(func(tx *world.Tx) {
+			for _, train := range w.Trains.Loaded(tx) {
+				train.SetFuel(tx, locomotive.MaxFuel)
+				heads = append(heads, train.Trail().Head)
+			}
+		})
+		w.Step(1000)
+		w.Do(w.Trains.UnloadAll)
+		w.Do(func(tx *world.Tx) {
+			var got [][]int64
+			for i, train := range w.Trains.Loaded(tx) {
+				if got = append(got, memberIDs(train)); train.Trail().Head < heads[i]+120 {
+					t.Errorf("train %d did not finish a lap in round %d", train.ID(), round)
+				}
+			}
+			if !slices.EqualFunc(got, want, slices.Equal) {
+				t.Errorf("after round %d the trains are %v, want %v", round, got, want)
+			}
+		})
+		if t.Failed() {
+			return
+		}
+	}
+}
