@@ -33,12 +33,11 @@ func (c *Cart) Join(head *Cart) { c.head, c.yard.shuffled = head, true }
 // host has taken out of the world without closing it, or has put back elsewhere.
 func (c *Cart) Ready() bool {
 	if c.ticked != uint32(c.yard.ticks) {
-		c.Verify()
-	}
-	if !c.removed && c.data.Pos != c.body.Pos {
-		to := c.data.Pos
-		c.data.Pos = c.body.Pos
-		c.Teleport(c.yard.tx, to)
+		if c.Verify(); !c.removed && c.data.Pos != c.body.Pos {
+			to := c.data.Pos
+			c.data.Pos = c.body.Pos
+			c.Teleport(c.yard.tx, to)
+		}
 	}
 	return !c.removed && !c.waiting && c.chunk.Running
 }
