@@ -1,11 +1,12 @@
 package station
 
 import (
+	"math"
+
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/cart"
-	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/route"
@@ -106,9 +107,12 @@ func (c *Call) search(land cart.Land, r *route.Route, head float64) {
 
 // loadedAround reports whether the other chunks within reach of pos are all loaded.
 func loadedAround(land cart.Land, pos cube.Pos, reach int) bool {
-	for _, corner := range [...]cube.Pos{{-reach, 0, -reach}, {-reach, 0, reach}, {reach, 0, -reach}, {reach, 0, reach}} {
-		if p := pos.Add(corner); terrain.ChunkOf(p) != terrain.ChunkOf(pos) && !land.Cell(p).Is(railphysics.Loaded) {
-			return false
+	for x := (pos[0] - reach) >> 4; x <= (pos[0]+reach)>>4; x++ {
+		for z := (pos[2] - reach) >> 4; z <= (pos[2]+reach)>>4; z++ {
+			// Above the world there is no block to fetch from memory.
+			if own := x == pos[0]>>4 && z == pos[2]>>4; !own && !land.Cell(cube.Pos{x << 4, math.MaxInt16, z << 4}).Is(railphysics.Loaded) {
+				return false
+			}
 		}
 	}
 	return true
