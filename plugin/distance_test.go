@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
@@ -312,4 +313,20 @@ func TestFiveTrainsShareALoop(t *testing.T) {
 		t.Errorf("both arms should have had to give way at the merge: %v", contested)
 	}
 	scrapTrains(t, w)
+}
+
+func TestDistanceIgnoresALocomotiveThatFellOff(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("E90")
+	fallen := w.Train(track[20])
+	w.Do(fallen.Stop)
+	w.Step(3)
+	w.Set(track[20].Pos.Add(cube.Pos{0, -8, 0}), block.Stone{})
+	w.Set(track[20].Pos.Side(cube.FaceDown), nil)
+	w.Step(60)
+	w.Lay("E90")
+	train := w.Train(track[2])
+	if w.Step(100); eastOfOrigin(train) < 30 {
+		t.Errorf("the train is %+v, for one that is %+v", train.Summary(), fallen.Summary())
+	}
 }

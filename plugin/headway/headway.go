@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/route"
@@ -33,6 +34,10 @@ type claim struct {
 
 // Keep renews the claims of t along r, and limits o if another train is in its way.
 func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
+	if len(r.Spans) == 0 && !slices.ContainsFunc(t.Carts(), (*cart.Cart).OnRails) {
+		l.Release(c)
+		return
+	}
 	trail := t.Trail()
 	c.head, c.rear = trail.Head, t.Tail()-railphysics.HalfWidth
 	if c.revision != t.Revision() {
