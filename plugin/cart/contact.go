@@ -68,11 +68,18 @@ func (c *Cart) Sweep(from, delta mgl64.Vec3) (free float64, hit *Cart) {
 		if at[0] < low[0] || at[0] > high[0] || at[2] < low[2] || at[2] > high[2] {
 			continue
 		}
-		if f := railphysics.Sweep(from, delta, railphysics.Box(*at)); f < free {
+		if f := railphysics.Sweep(from, delta, railphysics.Box(*at)); f < free && !(from == c.body.Pos && c.leaves(other, delta)) {
 			free, hit = f, other
 		}
 	}
 	return free, hit
+}
+
+// leaves reports whether delta takes c along the track away from other. Round a
+// hairpin that can bring their boxes closer, and each would block the other for good.
+func (c *Cart) leaves(other *Cart, delta mgl64.Vec3) bool {
+	towards, _, ok := railphysics.Bearing(&c.yard.land, &c.body, &other.body)
+	return ok && towards.Dot(delta) < 0
 }
 
 // bump shares out the push of a blocked move.
@@ -85,16 +92,22 @@ func (t *traffic) bump() {
 		return
 	}
 	u, theirs := apart(c.body.Pos, other.body.Pos), level(other.Velocity())
+	pushOther := other.push
+	if towards, away, ok := railphysics.Bearing(&c.yard.land, &c.body, &other.body); ok {
+		// On one line, the push goes round the bend with the track.
+		u, theirs = towards.Mul(u.Len()), towards.Mul(theirs.Dot(away))
+		pushOther = func(v mgl64.Vec3) { other.push(away.Mul(v.Dot(towards))) }
+	}
 	switch {
 	case c.kind == Furnace && other.kind != Furnace:
-		other.push(theirs.Mul(bumpKeep).Add(level(c.Velocity())).Add(u))
+		pushOther(theirs.Mul(bumpKeep).Add(level(c.Velocity())).Add(u))
 	case other.kind == Furnace && c.kind != Furnace:
 		c.push(theirs.Sub(u))
 	default:
 		// The collision has taken the mover's own speed, so the mean is half theirs.
 		mean := theirs.Mul(0.5)
 		c.push(mean.Sub(u))
-		other.push(theirs.Mul(bumpKeep).Add(mean).Add(u))
+		pushOther(theirs.Mul(bumpKeep).Add(mean).Add(u))
 	}
 }
 

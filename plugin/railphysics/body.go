@@ -49,8 +49,7 @@ func (b *Body) Facing() mgl64.Vec3 {
 		return b.Heading
 	}
 	p, _ := b.Forward()
-	step := p.step()
-	return mgl64.Vec3{step[0], 0, step[2]}
+	return p.heading()
 }
 
 // Rotation returns the yaw and pitch of b.
