@@ -51,7 +51,7 @@ func (f *freight) visit(readOnly bool, do func(tx *world.Tx, trains *plugin.Trai
 	check(err)
 	w, err := trains.NewWorld(world.Config{Provider: db, Synchronous: true, ReadOnly: readOnly}, f.folder)
 	check(err)
-	defer w.Close()
+	defer func() { check(w.Close()) }()
 	w.StopWeatherCycle()
 	_, err = world.Call(context.Background(), w, func(tx *world.Tx) (bool, error) { return true, do(tx, trains) })
 	check(err)

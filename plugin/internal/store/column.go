@@ -9,7 +9,6 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
-	"github.com/sandertv/gophertunnel/minecraft/nbt"
 )
 
 // column is a chunk that the store holds on its way to the world's own provider.
@@ -83,7 +82,7 @@ func (c *column) encode(log *slog.Logger) []byte {
 // open returns a copy of the chunk that c holds.
 func (c *column) open(blocks world.BlockRegistry, dim world.Dimension, log *slog.Logger) (*chunk.Column, error) {
 	var d columnData
-	if err := nbt.UnmarshalEncoding(c.encode(log), &d, nbt.LittleEndian); err != nil {
+	if err := unmarshal(c.encode(log), &d); err != nil {
 		return nil, fmt.Errorf("decode held chunk: %w", err)
 	}
 	decoded, err := chunk.DiskDecode(blocks, chunk.SerialisedData{SubChunks: d.SubChunks, Biomes: d.Biomes}, dim.Range())

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"log/slog"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -14,7 +13,6 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/station"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/sandertv/gophertunnel/minecraft/nbt"
 )
 
 // These types are format 1 of a Record, as little-endian NBT. They stand apart from
@@ -71,16 +69,6 @@ type (
 		OnTrail bool
 	}
 )
-
-func marshal[T any](v T) ([]byte, error) { return nbt.MarshalEncoding(v, nbt.LittleEndian) }
-
-// encodable returns the elements of s that NBT can hold.
-func encodable[T any](s []T) []T {
-	return slices.DeleteFunc(s, func(v T) bool {
-		_, err := marshal(v)
-		return err != nil
-	})
-}
 
 // encode returns the stored form of r. What NBT cannot hold, such as a text of over
 // 32 kB, is logged and left out, or it would stop every cart from being saved.
@@ -184,7 +172,7 @@ func (d *decoder) piece(s spanData) railphysics.Piece {
 
 func decodeRecord(data []byte) (*Record, error) {
 	var stored recordData
-	if err := nbt.UnmarshalEncoding(data, &stored, nbt.LittleEndian); err != nil {
+	if err := unmarshal(data, &stored); err != nil {
 		return nil, err
 	}
 	var d decoder

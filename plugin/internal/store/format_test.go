@@ -118,6 +118,13 @@ func TestImpossibleRecordsAreRefused(t *testing.T) {
 	}
 }
 
+func TestListLongerThanItsDataIsRefusedUnread(t *testing.T) {
+	// A compound whose list Carts claims two thousand million compounds.
+	if _, err := decodeRecord([]byte("\x0a\x00\x00\x09\x05\x00Carts\x0a\xff\xff\xff\x7f\x00")); err == nil {
+		t.Error("it was accepted")
+	}
+}
+
 func TestWhatCannotBeEncodedSparesTheRest(t *testing.T) {
 	r, want := samples()[0], samples()[0]
 	long := strings.Repeat("x", 40_000)
