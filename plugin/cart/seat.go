@@ -10,6 +10,10 @@ import (
 	"github.com/google/uuid"
 )
 
+// maxCarry is the furthest that a rider is moved at once, and more than the longest
+// train's length. Dragonfly reads every block that a player's move spans.
+const maxCarry = 64
+
 // seat is a player riding a cart.
 type seat struct {
 	*wire.Seat
@@ -32,7 +36,7 @@ func (c *Cart) Rider() *world.EntityHandle {
 func (y *Yard) Ridden(id uuid.UUID) *Cart { return y.riders[id] }
 
 // Board seats p in c, and reports whether it did. Only an empty, plain minecart
-// has a seat to take.
+// has a seat to take, and only for a player within 64 blocks of it.
 func (c *Cart) Board(p *player.Player) bool {
 	y := c.yard
 	if p.Tx().World() != y.w {
@@ -42,7 +46,7 @@ func (c *Cart) Board(p *player.Player) bool {
 	if !c.removed {
 		c.carry()
 	}
-	if !c.vacant() || !canRide(p) {
+	if !c.vacant() || !c.canCarry(p) {
 		return false
 	}
 	ctx := y.tx.Event()
@@ -60,7 +64,7 @@ func (c *Cart) Board(p *player.Player) bool {
 	}
 	p.Wake()
 	client := y.hub.Client(p)
-	c.seat = &seat{Seat: client.Sit(&c.actor, p.Position()), rider: p.H(), connected: client != nil}
+	c.seat = &seat{Seat: client.Sit(&c.actor, p.Position()), rider: p.H(), connected: client != nil, exit: p.Position()}
 	y.riders[p.UUID()] = c
 	c.restyle(func(l *wire.Look) { l.Rider = p.UUID() })
 	c.engage()
@@ -70,7 +74,9 @@ func (c *Cart) Board(p *player.Player) bool {
 
 func (c *Cart) vacant() bool { return c.kind == Minecart && c.seat == nil && !c.removed }
 
-func canRide(p *player.Player) bool { return !p.Dead() && p.GameMode().HasCollision() }
+func (c *Cart) canCarry(p *player.Player) bool {
+	return !p.Dead() && p.GameMode().HasCollision() && p.Position().Sub(c.body.Pos).Len() <= maxCarry
+}
 
 // Leave lets the rider p off c at their own wish, and reports whether they went.
 func (c *Cart) Leave(p *player.Player) bool {
@@ -81,24 +87,30 @@ func (c *Cart) Leave(p *player.Player) bool {
 	if !c.mayLeave(p) {
 		return false
 	}
-	c.alight(p)
+	c.vacate()
+	p.Teleport(c.exit())
 	return true
 }
 
 // Eject puts the rider of c, if it has one, down beside it.
 func (c *Cart) Eject(tx *world.Tx) {
-	if c.seat == nil {
-		return
+	if c.seat != nil {
+		c.yard.Enter(tx)
+		c.putDown(c.exit())
 	}
-	c.yard.Enter(tx)
+}
+
+// putDown empties the seat of c, and stands its rider at pos unless something else
+// has taken them away already.
+func (c *Cart) putDown(pos mgl64.Vec3) {
 	p, ok := c.rider()
 	if ok {
 		c.mayLeave(p)
 	}
-	if ok && c.seat != nil && c.seat.Holds(p.Position()) {
-		c.alight(p)
+	seated := ok && c.seat != nil && c.seat.Holds(p.Position())
+	if c.vacate(); seated {
+		p.Teleport(pos)
 	}
-	c.vacate()
 }
 
 // Abandon frees the seat of a player who is leaving the server, and returns where
@@ -117,11 +129,6 @@ func (c *Cart) mayLeave(p *player.Player) bool {
 	ctx := c.yard.tx.Event()
 	c.yard.rules.Handler.HandleLeave(ctx, c, p)
 	return !ctx.Cancelled()
-}
-
-func (c *Cart) alight(p *player.Player) {
-	c.vacate()
-	p.Teleport(c.exit())
 }
 
 // vacate empties the seat of c, and leaves its rider where they are.
@@ -143,13 +150,11 @@ func (c *Cart) carry() {
 		return
 	}
 	p, ok := c.rider()
-	if !ok || !canRide(p) || !s.Holds(p.Position()) {
+	if !ok || !c.canCarry(p) || s.Ended() || !s.Holds(p.Position()) {
 		c.Eject(c.yard.tx)
 		return
 	}
-	to := c.body.Pos.Add(mgl64.Vec3{0, wire.SeatRise})
-	s.Move(to)
-	s.exit = c.exit()
+	to := wire.SeatIn(c.body.Pos)
 	// Sprinting on the spot would still make the rider hungry.
 	p.StopSprinting()
 	// The cart counts its rider's falls.
@@ -160,9 +165,15 @@ func (c *Cart) carry() {
 	if !s.connected {
 		p.SetVelocity(mgl64.Vec3{})
 	}
-	if c.seat == s && !s.Holds(p.Position()) {
-		// The host's handler refused the move.
-		c.Eject(c.yard.tx)
+	const rounding = 1e-6
+	switch {
+	case c.seat != s:
+	case p.Position().Sub(to).Len() > rounding:
+		// The host has refused the move, so the rider gets off short of where it led.
+		c.putDown(s.exit)
+	default:
+		s.Move(to)
+		s.exit = c.exit()
 	}
 }
 

@@ -1,6 +1,7 @@
 package terrain
 
 import (
+	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -20,7 +21,7 @@ func (m *Map[T]) Floor(pos cube.Pos) (y float64, ok bool) {
 		y = m.top(below) - 1
 	}
 	y += float64(pos[1])
-	return y, m.harmless(pos) && m.Headroom(pos, y)
+	return y, m.harmless(pos) && m.harmless(below) && m.Headroom(pos, y)
 }
 
 // Headroom reports whether the cells above pos are clear for a player whose feet
@@ -35,8 +36,11 @@ func (m *Map[T]) Headroom(pos cube.Pos, y float64) bool {
 }
 
 func (m *Map[T]) harmless(pos cube.Pos) bool {
-	f := m.Feature(pos)
-	return f != Lava && f != Fire
+	switch m.Block(pos).(type) {
+	case block.Lava, block.Fire, block.Campfire, block.Magma, block.Cactus:
+		return false
+	}
+	return true
 }
 
 // top returns how high the block at pos stands above the floor of its cell.

@@ -65,6 +65,7 @@ type Actor struct {
 	look    atomic.Pointer[Look]
 	key     int32
 	changed bool
+	retired bool
 }
 
 // Look returns the current look of a.
@@ -77,12 +78,13 @@ func (a *Actor) Look() Look {
 
 // Key returns the number that an entity must report as its variant. It travels
 // in the session's own AddActor, beside the runtime ID that only the session
-// knows, and tells the connection which Actor that ID stands for.
+// knows, and tells the connection which Actor that ID stands for. Keys are negative,
+// unlike the variants of any minecart that the host may have of its own.
 func (h *Hub) Key(a *Actor) int32 {
-	if a.key == 0 {
+	if a.key == 0 && !a.retired {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		h.lastKey++
+		h.lastKey--
 		a.key, h.actors[h.lastKey] = h.lastKey, a
 	}
 	return a.key
@@ -90,7 +92,7 @@ func (h *Hub) Key(a *Actor) int32 {
 
 // Retire forgets an actor that has left its world.
 func (h *Hub) Retire(a *Actor) {
-	if a.key != 0 {
+	if a.retired = true; a.key != 0 {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		delete(h.actors, a.key)

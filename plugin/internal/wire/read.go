@@ -27,6 +27,8 @@ type reader struct {
 	sign *cube.Pos
 	// lastInput is the position in the latest input given to the session.
 	lastInput atomic.Pointer[mgl32.Vec3]
+	// landing is the position in a teleport that no input has confirmed yet.
+	landing atomic.Pointer[mgl32.Vec3]
 	// outOfStep is set when the client's inventories have to be sent afresh.
 	outOfStep atomic.Bool
 }
@@ -61,7 +63,7 @@ func (c *Client) admit(pk packet.Packet) bool {
 	case *packet.Interact:
 		switch pk.ActionType {
 		case packet.InteractActionLeaveVehicle:
-			c.leave()
+			c.leave(pk.TargetEntityRuntimeID)
 			return false
 		case packet.InteractActionMouseOverEntity:
 			c.hover(pk.TargetEntityRuntimeID)
@@ -81,8 +83,12 @@ func (c *Client) admit(pk packet.Packet) bool {
 }
 
 func (c *Client) input(pk *packet.PlayerAuthInput) {
-	s, last := c.seat.Load(), c.lastInput.Load()
-	if seated := s != nil && s.steer(pk); !seated && (last == nil || wild(*last, pk.Position)) {
+	s, last, landing := c.seat.Load(), c.lastInput.Load(), c.landing.Load()
+	seated := s != nil && s.steer(pk, landing)
+	if landing != nil && (seated || confirms(*landing, pk.Position)) {
+		c.landing.CompareAndSwap(landing, nil)
+	}
+	if !seated && (last == nil || wild(*last, pk.Position)) {
 		// After a teleport, a long way from the last input is still close to the player.
 		c.call(func(_ *world.Tx, p *player.Player) {
 			if at := eyes(p.Position()); wild(at, pk.Position) {
@@ -99,6 +105,14 @@ func (c *Client) input(pk *packet.PlayerAuthInput) {
 			pk.ItemStackRequest = protocol.Option(refusal(req))
 		}
 	}
+}
+
+// confirms reports whether the session takes an input at pos as the answer to a
+// teleport to landing. It overlooks one that has not moved at all.
+func confirms(landing, pos mgl32.Vec3) bool {
+	const stillness, reach = 0.01, 1
+	d := pos.Sub(landing).Len()
+	return d > stillness && d <= reach
 }
 
 // wild reports whether a move is too long to be real, or is not a number.

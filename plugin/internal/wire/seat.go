@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -17,32 +18,43 @@ const (
 	// seatHeight runs from a cart's network position to its rider's eyes.
 	seatHeight = 0.92001
 	eyeHeight  = 1.62
-	// SeatRise is how far above a cart's underside its rider's feet are.
-	SeatRise = Offset + seatHeight - eyeHeight
 	// repeatAfter is the frames after which a seat is sent again, because a client
 	// can miss a link to a player that it has only just spawned.
 	repeatAfter = 10
+	// An input that confirms a teleport takes a rider no further than maxDetour from
+	// their seat, and never so far down that it counts as a fall.
+	maxDetour, maxDetourDrop = 16, 3
 )
+
+// SeatIn returns where the feet of a rider are, in a cart whose underside is at pos.
+// It is rounded as an input is, or each input would move a rider who is at rest.
+func SeatIn(pos mgl64.Vec3) mgl64.Vec3 {
+	return feet(vec32(pos.Add(mgl64.Vec3{0, Offset + seatHeight})))
+}
 
 // Seat pins a player to an actor. While it lasts, the position in the client's
 // input is replaced with that of the seat, since the client's own lags behind.
 type Seat struct {
 	actor *Actor
 
-	mu    sync.Mutex
-	pos   mgl64.Vec3
-	echo  mgl64.Vec3
-	push  mgl64.Vec3
-	ended bool
+	mu  sync.Mutex
+	pos mgl64.Vec3
+	// echoes are the positions in the last two inputs. A tick may fall between the
+	// reading of an input and its handling, so the rider can be at either.
+	echoes []mgl64.Vec3
+	push   mgl64.Vec3
+	// displaced is set if what ended the seat was a teleport away from it.
+	ended, displaced bool
 }
 
 // Sit seats the player of c on a, with their feet at pos. c may be nil, for a
 // player who has no connection.
 func (c *Client) Sit(a *Actor, pos mgl64.Vec3) *Seat {
-	s := &Seat{actor: a, pos: pos, echo: pos}
+	s := &Seat{actor: a, pos: pos}
 	if c != nil {
+		s.echoes = []mgl64.Vec3{pos, pos}
 		if last := c.lastInput.Load(); last != nil {
-			s.echo = feet(*last)
+			s.echoes[1] = feet(*last)
 		}
 		c.seat.Store(s)
 		c.post(cue{do: func() { c.seated = s }})
@@ -58,12 +70,17 @@ func (s *Seat) Move(pos mgl64.Vec3) {
 }
 
 // Holds reports whether a rider whose feet are at pos was put there by the seat,
-// rather than teleported. Their latest input may be handled a tick late.
+// rather than teleported.
 func (s *Seat) Holds(pos mgl64.Vec3) bool {
-	const slack = 0.5
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return !s.ended && (pos.Sub(s.pos).Len() < slack || pos.Sub(s.echo).Len() < slack)
+	return !s.displaced && s.near(pos)
+}
+
+func (s *Seat) near(pos mgl64.Vec3) bool {
+	const slack = 0.5
+	within := func(at mgl64.Vec3) bool { return pos.Sub(at).Len() < slack }
+	return within(s.pos) || slices.ContainsFunc(s.echoes, within)
 }
 
 // Push returns the level unit vector in which the rider is pushing, or zero.
@@ -80,6 +97,14 @@ func (s *Seat) End() {
 	s.ended = true
 }
 
+// interrupt ends the seat for a teleport to pos. One that goes nowhere is how
+// Dragonfly takes back a move that the host has cancelled.
+func (s *Seat) interrupt(pos mgl64.Vec3) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ended, s.displaced = true, !s.near(pos)
+}
+
 // Ended reports whether the seat has ended.
 func (s *Seat) Ended() bool {
 	s.mu.Lock()
@@ -89,14 +114,22 @@ func (s *Seat) Ended() bool {
 
 // steer takes the rider's push from pk and pins its position, and reports whether
 // the seat still lasts.
-func (s *Seat) steer(pk *packet.PlayerAuthInput) bool {
+//
+// landing, if not nil, is a teleport that the session is waiting to see confirmed.
+// It ignores where the rider looks until then, so one input goes there instead.
+func (s *Seat) steer(pk *packet.PlayerAuthInput, landing *mgl32.Vec3) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ended {
 		return false
 	}
 	pk.Position = eyes(s.pos)
-	s.echo = feet(pk.Position)
+	if landing != nil {
+		if detour := landing.Sub(pk.Position); detour.Len() <= maxDetour && detour[1] >= -maxDetourDrop {
+			pk.Position = *landing
+		}
+	}
+	s.echoes[0], s.echoes[1] = s.echoes[1], feet(pk.Position)
 
 	ahead := cube.Rotation{float64(pk.Yaw)}.Vec3()
 	left := mgl64.Vec3{ahead[2], 0, -ahead[0]}
@@ -108,10 +141,15 @@ func (s *Seat) steer(pk *packet.PlayerAuthInput) bool {
 	return true
 }
 
-// leave handles a rider getting off. The session would disconnect them for it.
-func (c *Client) leave() {
+// leave handles a rider getting off the entity id. The session would disconnect
+// them for it.
+func (c *Client) leave(id uint64) {
 	s := c.seat.Load()
 	if s == nil || s.Ended() {
+		return
+	}
+	if a, _ := c.target(id); a != nil && a != s.actor {
+		// They have changed carts since.
 		return
 	}
 	c.call(func(tx *world.Tx, p *player.Player) {
@@ -177,10 +215,14 @@ func (c *Client) sendPosture(p *person) {
 }
 
 // teleported stands a player up before their teleport is written.
-func (c *Client) teleported(id uint64) {
-	c.unseat(c.personByID[id])
-	if id == selfID && c.seated != nil {
-		c.seated.End()
+func (c *Client) teleported(pk *packet.MovePlayer) {
+	c.unseat(c.personByID[pk.EntityRuntimeID])
+	if pk.EntityRuntimeID != selfID {
+		return
+	}
+	c.landing.Store(new(pk.Position))
+	if c.seated != nil {
+		c.seated.interrupt(feet(pk.Position))
 		c.seated = nil
 	}
 }

@@ -129,6 +129,10 @@ func (standIn) AddViewer(block.ContainerViewer, *world.Tx, cube.Pos) {}
 // opened turns a stand-in's ContainerOpen into its cart's, and reports whether pk
 // is to be written.
 func (c *Client) opened(pk *packet.ContainerOpen) bool {
+	if pk.WindowID == protocol.WindowIDInventory {
+		// This one carries the player's own position, which may be any height.
+		return true
+	}
 	switch pk.ContainerPosition[1] {
 	case voidY:
 		c.voidID = pk.WindowID

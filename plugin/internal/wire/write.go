@@ -49,7 +49,7 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 		// A rider's own client moves them with their cart.
 		pass = pk.EntityRuntimeID != selfID || c.seated == nil || c.seated.Ended()
 	case *packet.MovePlayer:
-		c.teleported(pk.EntityRuntimeID)
+		c.teleported(pk)
 	case *packet.ContainerOpen:
 		pass = c.opened(pk)
 	case *packet.ContainerClose:
