@@ -22,6 +22,7 @@ const (
 	// login is given up early and a slow machine still gets through.
 	attemptTimeout = 4 * time.Second
 	retryPause     = 500 * time.Millisecond
+	askPause       = 250 * time.Millisecond
 
 	// stillOnline is Dragonfly's refusal while a name's last session lingers.
 	stillOnline = minecraft.DisconnectError("Already logged in.")
@@ -70,6 +71,7 @@ func (conf Config) join(ctx context.Context, addr, name string, timeout time.Dur
 
 	b := newBot(name)
 	hooks := &handshake{Protocol: minecraft.DefaultProtocol, radius: int32(cmp.Or(conf.ChunkRadius, defaultRadius))}
+	go hooks.insist(ctx)
 	conn, err := minecraft.Dialer{
 		IdentityData: login.IdentityData{DisplayName: name, Identity: UUID(name).String()},
 		Protocol:     hooks,
@@ -77,6 +79,9 @@ func (conf Config) join(ctx context.Context, addr, name string, timeout time.Dur
 		// just before a kick. This hook sees them all, in order.
 		PacketFunc: func(h packet.Header, payload []byte, src, _ net.Addr) {
 			if conn := hooks.conn.Load(); conn != nil && src == conn.RemoteAddr() {
+				if h.PacketID == packet.IDChunkRadiusUpdated {
+					hooks.answered.Store(true)
+				}
 				b.receive(h.PacketID, payload)
 			}
 		},
@@ -108,11 +113,28 @@ type handshake struct {
 	minecraft.Protocol
 	radius int32
 	conn   atomic.Pointer[minecraft.Conn]
+	// asked and answered follow the login's request for a chunk radius.
+	asked, answered atomic.Bool
+}
+
+// insist repeats that request until it is answered. A gophertunnel server starts to
+// expect it only after prompting it, and misses one that comes back quicker.
+func (h *handshake) insist(ctx context.Context) {
+	for ticks := time.Tick(askPause); !h.answered.Load(); {
+		if h.asked.Load() {
+			_ = h.conn.Load().WritePacket(&packet.RequestChunkRadius{ChunkRadius: h.radius, MaxChunkRadius: uint8(h.radius)})
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 func (h *handshake) ConvertFromLatest(pk packet.Packet, conn *minecraft.Conn) []packet.Packet {
 	h.conn.CompareAndSwap(nil, conn)
-	if req, ok := pk.(*packet.RequestChunkRadius); ok && conn.ChunkRadius() == 0 {
+	if req, ok := pk.(*packet.RequestChunkRadius); ok && !h.asked.Swap(true) {
 		req.ChunkRadius = h.radius
 	}
 	return h.Protocol.ConvertFromLatest(pk, conn)
