@@ -1,0 +1,239 @@
+package plugin_test
+
+import (
+	"math"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"weak"
+
+	"github.com/df-mc/dragonfly/server/entity"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/bot"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/wire"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/sandertv/gophertunnel/minecraft/protocol"
+	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
+)
+
+var badPacketScenes = []act{
+	{"unknown and stale entities", badEntities},
+	{"wild inputs", badInputs},
+	{"clicks that must not count", badClicks},
+	{"moves onto the same slot", badMoves},
+	{"one seat and one stack for two", badRaces},
+}
+
+func clicking(id uint64, action, slot int32) packet.Packet {
+	return &packet.InventoryTransaction{TransactionData: &protocol.UseItemOnEntityTransactionData{TargetEntityRuntimeID: id, ActionType: action, HotBarSlot: slot}}
+}
+
+func slotRef(container, slot byte, stack int32) protocol.StackRequestSlotInfo {
+	return protocol.StackRequestSlotInfo{Container: protocol.FullContainerName{ContainerID: container}, Slot: slot, StackNetworkID: stack}
+}
+
+func placing(count byte, from, to protocol.StackRequestSlotInfo) protocol.StackRequestAction {
+	a := &protocol.PlaceStackRequestAction{}
+	a.Count, a.Source, a.Destination = count, from, to
+	return a
+}
+
+func (g guest) wantRefused(actions ...protocol.StackRequestAction) {
+	g.s.t.Helper()
+	if ok, err := g.Request(g.s.ctx(), func(*bot.View, int32) []protocol.StackRequestAction { return actions }); ok || err != nil {
+		g.s.t.Fatalf("a bad request: accepted is %v (%v)", ok, err)
+	}
+}
+
+// sendAll sends packets, and ends the test unless g is still connected afterwards.
+func (g guest) sendAll(pks ...packet.Packet) {
+	g.s.t.Helper()
+	g.Must(g.Send(pks...))
+	g.Must(g.Sync(g.s.ctx()))
+}
+
+// wantIgnored clicks and hits every cart of a cold train, and checks that nothing came of it.
+func (g guest) wantIgnored(train *locomotive.Train, carts []*cart.Cart) {
+	g.s.t.Helper()
+	var pks []packet.Packet
+	for _, c := range carts {
+		id := g.idOf(c)
+		pks = append(pks, clicking(id, protocol.UseItemOnEntityActionInteract, 0), clicking(id, protocol.UseItemOnEntityActionAttack, 0))
+	}
+	g.sendAll(pks...)
+	window := g.View().Window
+	g.s.Overworld.Do(func(*world.Tx) {
+		for _, c := range carts {
+			if window != nil || train.Fire().Fuel > 0 || c.Rider() != nil || c.Dead() || c.Health() < c.MaxHealth() {
+				g.s.t.Errorf("%s got at the %v cart, or at its train", g.name, c.Kind())
+			}
+		}
+	})
+}
+
+func badEntities(s *site) {
+	track := s.lay("E8")
+	gone, first, second := s.Overworld.Cart(cart.Minecart, track[0]), s.Overworld.Cart(cart.Minecart, track[2]), s.Overworld.Cart(cart.Minecart, track[4])
+	g := s.join("Ann", world.GameModeSurvival, s.at(2, 0, 2))
+	stale := g.idOf(gone)
+	s.Overworld.Do(gone.Remove)
+	for _, id := range []uint64{0, stale, stale + 1<<32, 999, 1 << 32, 1<<32 + 1, math.MaxUint64} {
+		g.sendAll(
+			clicking(id, protocol.UseItemOnEntityActionInteract, 0),
+			clicking(id, protocol.UseItemOnEntityActionAttack, 0),
+			&packet.Interact{ActionType: packet.InteractActionMouseOverEntity, TargetEntityRuntimeID: id},
+			&packet.Interact{ActionType: packet.InteractActionLeaveVehicle, TargetEntityRuntimeID: id},
+		)
+	}
+	id := g.idOf(first)
+	g.sendAll(clicking(id, protocol.UseItemOnEntityActionInteract, -1), clicking(id, protocol.UseItemOnEntityActionInteract, 99))
+	g.Do(func(_ *world.Tx, p *player.Player) {
+		if _, riding := s.Trains.Riding(p); riding {
+			s.t.Error("a bad click took a seat")
+		}
+	})
+
+	g.board(first)
+	g.board(second)
+	g.sendAll(&packet.Interact{ActionType: packet.InteractActionLeaveVehicle, TargetEntityRuntimeID: id})
+	s.Overworld.Do(func(*world.Tx) {
+		if first.Rider() != nil || second.Rider() == nil {
+			s.t.Error("a late word of leaving one cart took the player out of the next")
+		}
+	})
+}
+
+func badInputs(s *site) {
+	c := s.Overworld.Cart(cart.Minecart, s.lay("E4")[1])
+	g := s.join("Ann", world.GameModeSurvival, s.at(1, 0, 2))
+	for _, seated := range []bool{false, true} {
+		if seated {
+			g.board(c)
+		}
+		for _, v := range []float32{float32(math.NaN()), float32(math.Inf(1)), math.MaxFloat32, -3e7} {
+			pk := &packet.PlayerAuthInput{Position: mgl32.Vec3{v, v, v}, InputData: protocol.NewInputFlags(packet.InputFlagCount)}
+			if v != -3e7 {
+				pk.Yaw, pk.Pitch, pk.MoveVector = v-v, v-v, mgl32.Vec2{v - v, v - v}
+			}
+			g.sendAll(pk)
+		}
+		s.pass(c, 2)
+		g.Do(func(_ *world.Tx, p *player.Player) {
+			if home := s.at(1, 0, 0).Vec3Middle(); !(p.Position().Sub(home).Len() < 3) || !(c.Position().Sub(home).Len() < 0.1) || seated != (c.Rider() != nil) {
+				s.t.Errorf("seated %v: the player is at %v, and the cart at %v with the rider %v", seated, p.Position(), c.Position(), c.Rider())
+			}
+		})
+	}
+}
+
+func badClicks(s *site) {
+	train, carts := s.coldTrain(s.lay("E8")[4], cart.Chest, cart.Minecart)
+	g := s.join("Ann", world.GameModeSurvival, s.at(3, 0, 9))
+	g.give(lumps(5))
+	g.wantIgnored(train, carts)
+
+	g.Must(g.MoveTo(s.ctx(), s.at(3, 0, 3).Vec3Middle()))
+	g.Do(func(_ *world.Tx, p *player.Player) { p.SetGameMode(world.GameModeSpectator) })
+	g.wantIgnored(train, carts)
+
+	g.Do(func(_ *world.Tx, p *player.Player) { p.SetGameMode(world.GameModeSurvival) })
+	g.open(carts[1])
+	g.Do(func(_ *world.Tx, p *player.Player) { p.Hurt(100, entity.VoidDamageSource{}) })
+	g.seesWindowShut()
+	g.wantIgnored(train, carts)
+}
+
+func badMoves(s *site) {
+	c := s.stock(s.Overworld.Cart(cart.Chest, s.lay("E4")[1]), lumps(20))
+	g := s.join("Ann", world.GameModeSurvival, s.at(1, 0, 2))
+	g.give(lumps(10))
+	g.open(c)
+	v := g.View()
+	cargo, held := v.Ref(bot.InWindow(0)), v.Ref(bot.InInventory(0))
+	g.wantRefused(placing(20, cargo, cargo))
+	g.wantRefused(placing(10, held, slotRef(protocol.ContainerHotBar, 0, held.StackNetworkID)))
+
+	// An input can carry a request too.
+	input := &packet.PlayerAuthInput{Position: mgl32.Vec3{float32(math.NaN())}, InputData: protocol.NewInputFlags(packet.InputFlagCount)}
+	input.InputData.Set(packet.InputFlagPerformItemStackRequest)
+	input.ItemStackRequest = protocol.Option(protocol.ItemStackRequest{RequestID: -999, Actions: []protocol.StackRequestAction{placing(20, cargo, cargo)}})
+	g.sendAll(input)
+	s.wantItems(30, c)
+
+	g.Must(g.CloseWindow(s.ctx()))
+	g.wantRefused(placing(20, cargo, slotRef(protocol.ContainerHotBar, 1, 0)))
+}
+
+func badRaces(s *site) {
+	track := s.lay("E6")
+	seat, chest := s.Overworld.Cart(cart.Minecart, track[1]), s.stock(s.Overworld.Cart(cart.Chest, track[3]), lumps(20))
+	rivals := []guest{s.join("Ann", world.GameModeSurvival, s.at(1, 0, 2)), s.join("Bob", world.GameModeSurvival, s.at(3, 0, 2))}
+	var bids [2][]packet.Packet
+	for i, g := range rivals {
+		take := placing(20, slotRef(protocol.ContainerLevelEntity, 0, g.open(chest).Slots[0].StackID), slotRef(protocol.ContainerHotBar, 0, 0))
+		bids[i] = []packet.Packet{
+			&packet.ItemStackRequest{Requests: []protocol.ItemStackRequest{{RequestID: -999, Actions: []protocol.StackRequestAction{take}}}},
+			clicking(g.idOf(seat), protocol.UseItemOnEntityActionInteract, 0),
+		}
+	}
+	// Both are sent while the world is held, so that it meets them together.
+	s.Overworld.Do(func(*world.Tx) {
+		var wg sync.WaitGroup
+		for i, g := range rivals {
+			wg.Go(func() { _ = g.Send(bids[i]...) })
+		}
+		wg.Wait()
+	})
+	var seated, held int
+	for _, g := range rivals {
+		g.Must(g.Sync(s.ctx()))
+		s.pass(seat, 2)
+		g.Must(g.Sync(s.ctx()))
+		v := g.View()
+		if held += v.Inventory[0].Count; v.Seated {
+			seated++
+		}
+	}
+	if s.wantItems(20, chest); seated != 1 || held != 20 {
+		s.t.Errorf("%d players have the seat, and they hold %d coal", seated, held)
+	}
+}
+
+func TestDisconnectLeavesNothing(t *testing.T) {
+	s := newSite(t)
+	_, carts := s.coldTrain(s.lay("E8")[4], cart.Chest, cart.Minecart)
+	// The watcher keeps the carts loaded and ticking.
+	s.join("Watcher", world.GameModeSurvival, s.at(0, 0, 4))
+	before := sessionGoroutines()
+
+	g := s.join("Ann", world.GameModeSurvival, s.at(2, 0, 2))
+	g.board(carts[2])
+	g.open(carts[1])
+	var client weak.Pointer[wire.Client]
+	g.Do(func(_ *world.Tx, p *player.Player) { client = weak.Make(s.Trains.Hub().Client(p)) })
+	if client.Value() == nil || sessionGoroutines() <= before {
+		t.Fatal("the connection is not there to be lost")
+	}
+	_ = g.Close()
+
+	// A seat, a window or an entry in the hub would each keep the connection alive.
+	s.until("the connection to be forgotten", func() bool {
+		runtime.GC()
+		return client.Value() == nil && carts[2].Rider() == nil && sessionGoroutines() <= before
+	})
+}
+
+// sessionGoroutines counts the goroutines that are in a session or a connection.
+func sessionGoroutines() (n int) {
+	stacks := make([]byte, 1<<22)
+	for stack := range strings.SplitSeq(string(stacks[:runtime.Stack(stacks, true)]), "\n\n") {
+		if strings.Contains(stack, "server/session.") || strings.Contains(stack, "internal/wire.") {
+			n++
+		}
+	}
+	return n
+}
