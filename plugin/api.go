@@ -47,11 +47,12 @@ func (t *Trains) List(tx *world.Tx) []locomotive.Summary {
 	if r == nil {
 		return nil
 	}
-	var list []locomotive.Summary
+	shelved := r.ledger.Shelved(func(rec *store.Record) bool { return rec.Train != nil })
+	list := make([]locomotive.Summary, 0, len(r.services)+len(shelved))
 	for _, s := range r.services {
 		list = append(list, s.train.Summary())
 	}
-	for _, rec := range r.ledger.Shelved(func(rec *store.Record) bool { return rec.Train != nil }) {
+	for _, rec := range shelved {
 		list = append(list, rec.Train.Summary(rec.Carts[0]))
 	}
 	slices.SortFunc(list, func(a, b locomotive.Summary) int { return cmp.Compare(a.ID, b.ID) })

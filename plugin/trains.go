@@ -163,14 +163,15 @@ func (t *Trains) enter(tx *world.Tx) *realm {
 	return r
 }
 
-// census is enter for a caller who counts carts. The tick notices one that the host
-// has taken away, but no tick comes once the last has gone.
+// census is enter for a caller who lists carts. The tick notices one that the host has
+// taken away or that nobody views, but no tick comes once that is true of the last.
 func (t *Trains) census(tx *world.Tx) *realm {
 	r := t.enter(tx)
 	if r != nil {
 		for _, c := range r.yard.Carts() {
 			c.Verify()
 		}
+		r.yard.Refresh()
 	}
 	return r
 }

@@ -214,3 +214,20 @@ func TestUnattendedLimitIsThirtyTwo(t *testing.T) {
 		}
 	})
 }
+
+func TestUnattendedListsATrainThatNobodySees(t *testing.T) {
+	t.Parallel()
+	w := testkit.Open(t, testkit.NewTrains(t, unattendedLimit(0)), world.Config{}, "")
+	watcher := world.NewLoader(2, w.World, world.NopViewer{})
+	w.Do(func(tx *world.Tx) { watcher.Load(tx, 25) })
+	w.Train(w.Lay("E200")[4], cart.Minecart)
+	awaitTravel(w, 2)
+	w.Do(func(tx *world.Tx) {
+		watcher.Close(tx)
+	})
+	w.Do(func(tx *world.Tx) {
+		if s := w.Trains.List(tx)[0]; s.Status != locomotive.Halted || s.Speed != 0 {
+			t.Errorf("a train that stands still is listed as %+v", s)
+		}
+	})
+}

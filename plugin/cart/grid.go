@@ -162,3 +162,10 @@ func (y *Yard) On(pos cube.Pos) []*Cart {
 	}
 	return on
 }
+
+// Frozen reports whether, as of the last tick or Refresh, c stands where carts do
+// not move, such as in a chunk that nobody views.
+func (c *Cart) Frozen() bool { return !c.chunk.Running }
+
+// Refresh looks again at where carts can move. No tick comes once none can.
+func (y *Yard) Refresh() { y.land.All() }

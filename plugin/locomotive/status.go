@@ -1,6 +1,7 @@
 package locomotive
 
 import (
+	"slices"
 	"time"
 
 	"github.com/dragonfly-trains/trains/plugin/cart"
@@ -55,7 +56,7 @@ type Summary struct {
 // Summary describes t.
 func (t *Train) Summary() Summary {
 	s := Summary{ID: t.ID(), Position: t.loco.Position(), Trailers: len(t.carts) - 1, Fuel: t.fire.Fuel, Status: t.fire.status()}
-	if t.halted {
+	if t.halted || slices.ContainsFunc(t.carts, (*cart.Cart).Frozen) {
 		return s
 	}
 	s.Speed = t.loco.Speed() * cart.TicksPerSecond
