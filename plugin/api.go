@@ -34,7 +34,7 @@ func (t *Trains) Carts(tx *world.Tx) []*cart.Cart {
 func (t *Trains) Loaded(tx *world.Tx) []*locomotive.Train {
 	var trains []*locomotive.Train
 	if r := t.census(tx); r != nil {
-		for _, s := range r.services {
+		for _, s := range r.services() {
 			trains = append(trains, s.train)
 		}
 	}
@@ -48,8 +48,8 @@ func (t *Trains) List(tx *world.Tx) []locomotive.Summary {
 		return nil
 	}
 	shelved := r.ledger.Shelved(func(rec *store.Record) bool { return rec.Train != nil })
-	list := make([]locomotive.Summary, 0, len(r.services)+len(shelved))
-	for _, s := range r.services {
+	list := make([]locomotive.Summary, 0, len(r.services())+len(shelved))
+	for _, s := range r.services() {
 		list = append(list, s.train.Summary())
 	}
 	for _, rec := range shelved {
@@ -173,7 +173,7 @@ func (t *Trains) Stats(tx *world.Tx) Stats {
 	if r == nil {
 		return Stats{}
 	}
-	s := Stats{Carts: r.yard.Len(), Trains: len(r.services), Unloaded: r.ledger.Len(), Unattended: len(r.tickets)}
+	s := Stats{Carts: r.yard.Len(), Trains: len(r.services()), Unloaded: r.ledger.Len(), Unattended: len(r.tickets)}
 	if s.Carts > 0 {
 		s.Tick = r.cost
 	}

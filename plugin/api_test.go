@@ -217,6 +217,10 @@ func TestHostMovesACartEntity(t *testing.T) {
 			w.Do(func(tx *world.Tx) { c.Teleport(tx, to) })
 			return w
 		},
+		"re-added at once": func(w, _ *testkit.World, c *cart.Cart) *testkit.World {
+			w.Do(func(tx *world.Tx) { tx.AddEntityAt(tx.RemoveEntity(c), to) })
+			return w
+		},
 		"re-added later": func(w, _ *testkit.World, c *cart.Cart) *testkit.World {
 			w.Do(func(tx *world.Tx) { tx.RemoveEntity(c) })
 			w.Step(3)

@@ -32,11 +32,11 @@ type realm struct {
 	trainRules locomotive.Rules
 	railway    config.Railway
 
-	// services is replaced rather than changed, as the tick may be ranging over it.
-	services []*service
-	byID     map[int64]*service
-	line     headway.Line
-	cost     time.Duration
+	// roster is the trains in order of arrival, with any that have just been withdrawn.
+	roster []*service
+	byID   map[int64]*service
+	line   headway.Line
+	cost   time.Duration
 
 	// tickets holds the trains that keep their land loaded, by ID, loaded yet or not.
 	tickets map[int64]*keeper.Ticket
@@ -86,6 +86,15 @@ func (r *realm) Rules() *cart.Rules {
 
 func (r *realm) NextID() int64 { return r.store.NextID() }
 
+// services returns the trains in service. Withdrawn ones are dropped here, all at
+// once, and into a new slice because the tick may be ranging over the old one.
+func (r *realm) services() []*service {
+	if len(r.roster) != len(r.byID) {
+		r.roster = slices.DeleteFunc(slices.Clone(r.roster), func(s *service) bool { return r.byID[s.train.ID()] != s })
+	}
+	return r.roster
+}
+
 func (r *realm) serviceOf(c *cart.Cart) *service {
 	if loco := c.Locomotive(); loco != nil {
 		if s := r.byID[loco.ID()]; s != nil && s.train.Locomotive() == loco {
@@ -95,17 +104,21 @@ func (r *realm) serviceOf(c *cart.Cart) *service {
 	return nil
 }
 
-func (r *realm) Added(c *cart.Cart) {
+func (r *realm) Added(c *cart.Cart, fuel time.Duration) {
 	r.clock.start()
 	if c.Kind() == cart.Furnace {
 		s := &service{train: locomotive.New(c, &r.trainRules), ticket: r.tickets[c.ID()]}
-		r.services, r.byID[c.ID()] = append(r.services, s), s
+		r.roster, r.byID[c.ID()] = append(r.roster, s), s
+		if fuel > 0 {
+			s.train.SetFuel(r.yard.Tx(), fuel)
+		}
 	}
 }
 
-func (r *realm) Removed(c *cart.Cart) {
+func (r *realm) Removed(c *cart.Cart) (fuel time.Duration) {
 	if s := r.serviceOf(c); s != nil {
 		if c.Kind() == cart.Furnace {
+			fuel = s.train.Fire().Fuel
 			r.withdraw(s)
 		}
 		s.train.Lose(c)
@@ -113,6 +126,7 @@ func (r *realm) Removed(c *cart.Cart) {
 	if r.yard.Len() == 0 {
 		r.clock.stop()
 	}
+	return fuel
 }
 
 // Detach parts c from the other carts of its train. A locomotive's are left standing.
@@ -126,9 +140,9 @@ func (r *realm) Detach(c *cart.Cart) {
 
 // withdraw takes a train out of service, leaving its carts as they are.
 func (r *realm) withdraw(s *service) {
-	i := slices.Index(r.services, s)
-	r.services = slices.Concat(r.services[:i], r.services[i+1:])
-	delete(r.byID, s.train.ID())
+	if delete(r.byID, s.train.ID()); len(r.byID) == 0 {
+		r.roster = nil
+	}
 	r.line.Release(&s.claims)
 	r.release(r.yard.Tx(), s.train.ID())
 	s.ticket = nil

@@ -37,14 +37,14 @@ func (r *realm) Loading(pos world.ChunkPos, carts bool) {
 
 func (r *realm) Records() []store.Record {
 	loose := r.yard.Loose()
-	records := make([]store.Record, 0, len(r.services)+len(loose))
+	records := make([]store.Record, 0, len(r.services())+len(loose))
 	// A host may have closed the handle of a cart since the last tick.
 	add := func(c *cart.Cart) {
 		if !c.H().Closed() {
 			records = append(records, r.record(c))
 		}
 	}
-	for _, s := range r.services {
+	for _, s := range r.services() {
 		add(s.train.Locomotive())
 	}
 	for _, c := range loose {
@@ -96,11 +96,7 @@ func (r *realm) Send(c *cart.Cart, to *world.World, body railphysics.Body) {
 	if dest == nil {
 		return
 	}
-	if s := r.serviceOf(c); s != nil && c.Kind() == cart.Furnace {
-		s.train.Abandon()
-	} else if s != nil {
-		s.train.Uncouple(r.yard.Tx(), c)
-	}
+	r.Detach(c)
 	c.Eject(r.yard.Tx())
 	if c.Dead() {
 		return

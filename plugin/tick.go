@@ -32,7 +32,7 @@ func (r *realm) Tick(tx *world.Tx) {
 	r.wake(tx)
 	r.yard.Survey(tx)
 
-	for _, s := range r.services {
+	for _, s := range r.services() {
 		r.run(s)
 		r.keep(tx, s)
 	}

@@ -28,7 +28,7 @@ func (r *realm) keep(tx *world.Tx, s *service) {
 
 // keepAll does what keep does for every train, those that are not loaded included.
 func (r *realm) keepAll(tx *world.Tx) {
-	for _, s := range r.services {
+	for _, s := range r.services() {
 		r.keep(tx, s)
 	}
 	for _, rec := range r.ledger.Shelved(func(rec *store.Record) bool {

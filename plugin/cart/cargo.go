@@ -95,7 +95,10 @@ func (c *Cart) trade() {
 	if a := &c.chunk.Data; a.traded != y.stores {
 		a.traded = y.stores
 		y.around(c.chunk.Pos, func(ch *chunk) {
-			y.land.Mark(ch)
+			if !y.land.Mark(ch) {
+				// It may load, and take part, before the next save.
+				a.traded = 0
+			}
 			y.entangle(ch)
 		})
 	}

@@ -1,6 +1,8 @@
 package cart
 
 import (
+	"time"
+
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
@@ -56,6 +58,8 @@ type Cart struct {
 	fuse int
 	// boosted is set when a furnace cart has met a powered rail that was on.
 	boosted bool
+	// fuel is what a furnace cart held when it was removed.
+	fuel time.Duration
 }
 
 // ID returns the number of c, which is unique in its world and never changes.
@@ -110,10 +114,7 @@ func (c *Cart) Teleport(tx *world.Tx, pos mgl64.Vec3) {
 	y.Enter(tx)
 	if pos.Sub(c.body.Pos).Len() > maxHop {
 		c.Eject(tx)
-		if host, ok := y.host.(detacher); ok {
-			host.Detach(c)
-		}
-		if c.removed {
+		if y.host.Detach(c); c.removed {
 			return
 		}
 	}
@@ -127,12 +128,6 @@ func (c *Cart) Teleport(tx *world.Tx, pos mgl64.Vec3) {
 // reads every block that a rider's move spans, and a train with one cart in distant
 // land would halt until both places were loaded.
 const maxHop = 32
-
-// detacher is a Host that runs trains.
-type detacher interface {
-	// Detach parts c from the other carts of its train.
-	Detach(c *Cart)
-}
 
 // NameTag returns the name of c, or "".
 func (c *Cart) NameTag() string { return c.data.Name }

@@ -125,7 +125,10 @@ func (c *Cart) Tick(tx *world.Tx, _ int64) {
 		c.migrate(tx)
 		return
 	}
-	c.ticked = uint32(y.ticks)
+	// One that the host has put in another column is left for Ready to look into.
+	if floor(c.data.Pos[0]) == c.x && floor(c.data.Pos[2]) == c.z {
+		c.ticked = uint32(y.ticks)
+	}
 	if y.due != tx {
 		y.due = tx
 		tx.Defer(y.step)
@@ -154,8 +157,8 @@ func (c *Cart) migrate(tx *world.Tx) {
 				from.host.Send(c, to.w, s.Body)
 				return
 			}
-			// A tick has found it gone, and its train, furnace and all, is no more.
-			s.ID, s.Tags = to.host.NextID(), c.otherTags
+			// A tick has found it gone, and its train is no more.
+			s.ID, s.Tags, s.fuel = to.host.NextID(), c.otherTags, c.fuel
 			to.w.Do(func(tx *world.Tx) { to.Restore(tx, s) })
 		})
 	})

@@ -2,6 +2,7 @@ package cart
 
 import (
 	"errors"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
@@ -39,6 +40,8 @@ type State struct {
 	Damage        float64
 	// Fuse, PortalWait and Unplaced are in ticks.
 	Fuse, PortalWait, Unplaced int
+
+	fuel time.Duration
 }
 
 // State returns the state of c.
@@ -90,7 +93,7 @@ func (y *Yard) Restore(tx *world.Tx, s State) *Cart {
 	y.land.Load(cube.PosFromVec3(s.Body.Pos))
 	c.file(floor(s.Body.Pos[0]), floor(s.Body.Pos[2]))
 	y.carts, y.count, y.shuffled, y.changed = append(y.carts, c), y.count+1, true, true
-	y.host.Added(c)
+	y.host.Added(c, s.fuel)
 	tx.AddEntity(c.H())
 	return c
 }
@@ -221,7 +224,7 @@ func (y *Yard) release(c *Cart) {
 		y.hoppers--
 	}
 	y.count, y.shuffled = y.count-1, true
-	y.host.Removed(c)
+	c.fuel = y.host.Removed(c)
 	if y.count == 0 {
 		// No tick will come to tidy up.
 		y.carts, y.loose, y.busy, y.found, y.walkers = nil, nil, nil, nil, nil

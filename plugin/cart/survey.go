@@ -93,13 +93,13 @@ func (y *Yard) notice(h *world.EntityHandle) {
 	y.reach(box, func(a *area) { a.walkers = append(a.walkers, w) })
 }
 
-// reach calls f for each chunk with carts that could get to box within a tick.
+// reach calls f for each chunk from which a cart could get to box within a tick.
 func (y *Yard) reach(box cube.BBox, f func(*area)) {
 	box = box.Grow(tickReach)
 	low, high := terrain.ChunkOf(cube.PosFromVec3(box.Min())), terrain.ChunkOf(cube.PosFromVec3(box.Max()))
 	for x := low[0]; x <= high[0]; x++ {
 		for z := low[1]; z <= high[1]; z++ {
-			if ch := y.land.Held(world.ChunkPos{x, z}); ch != nil && ch.Data.carts > 0 {
+			if ch := y.land.Held(world.ChunkPos{x, z}); ch != nil {
 				f(&ch.Data)
 			}
 		}

@@ -3,6 +3,7 @@ package cart
 import (
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
@@ -53,9 +54,12 @@ type Host interface {
 	Rules() *Rules
 	// NextID returns a number that no cart has had.
 	NextID() int64
-	// Added and Removed are called when a cart joins or leaves the Yard.
-	Added(c *Cart)
-	Removed(c *Cart)
+	// Added and Removed are called when a cart joins or leaves the Yard. The fuel
+	// that a furnace cart leaves with is given back if the host adds its entity again.
+	Added(c *Cart, fuel time.Duration)
+	Removed(c *Cart) (fuel time.Duration)
+	// Detach must part c from the other carts of its train.
+	Detach(c *Cart)
 	// Click is called when a player clicks a furnace cart.
 	Click(c *Cart, p *player.Player)
 	// Unload must keep the State of c and of its train, and Shelve them.

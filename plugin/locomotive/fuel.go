@@ -78,7 +78,7 @@ func (t *Train) Feed(p *player.Player) {
 	case fuel.Duration == 0:
 	case t.fire.Fuel+fuel.Duration > MaxFuel:
 		p.SendTip("No room for that much fuel")
-	case !t.take(held, fuel):
+	case !t.take(held, fuel, func() item.Stack { held, offHand = p.HeldItems(); return held }):
 		return
 	case !p.GameMode().CreativeInventory():
 		p.SetHeldItems(spend(held, fuel), offHand)
@@ -102,10 +102,14 @@ func spend(s item.Stack, fuel item.FuelInfo) item.Stack {
 	return s.Grow(-1)
 }
 
-// take adds one item of s to the furnace, unless the handler objects.
-func (t *Train) take(s item.Stack, fuel item.FuelInfo) bool {
+// take adds one item of s to the furnace, unless the handler objects or takes the
+// item away. now returns what is in the place of s afterwards.
+func (t *Train) take(s item.Stack, fuel item.FuelInfo, now func() item.Stack) bool {
 	ctx := t.loco.Yard().Tx().Event()
 	if t.rules.Handler.HandleRefuel(ctx, t, s.Grow(1-s.Count())); ctx.Cancelled() || t.loco.Dead() {
+		return false
+	}
+	if left := now(); left.Empty() || !left.Comparable(s) {
 		return false
 	}
 	t.fire.Fuel = min(t.fire.Fuel+fuel.Duration, MaxFuel).Truncate(tick)
@@ -148,11 +152,8 @@ func (t *Train) pull(tender *cart.Cart) {
 		if fuel.Duration == 0 {
 			continue
 		}
-		if t.take(s, fuel) {
-			// The handler may have changed the slot.
-			if now, _ := inv.Item(slot); now.Comparable(s) && !now.Empty() {
-				_ = inv.SetItem(slot, spend(now, fuel))
-			}
+		if t.take(s, fuel, func() item.Stack { s, _ = inv.Item(slot); return s }) {
+			_ = inv.SetItem(slot, spend(s, fuel))
 			t.setLit(true)
 		}
 		return

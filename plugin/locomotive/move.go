@@ -41,7 +41,8 @@ func (t *Train) Move(o Orders) {
 	if at := loco.Position(); at != t.last && at.Sub(t.last).Len() > trailer.SnapRange {
 		t.Abandon()
 	}
-	t.orders = o
+	t.orders, t.moving = o, true
+	defer func() { t.moving = false }()
 
 	d := loco.Drive()
 	d.Trail, d.Hauling, d.Parks = &t.rake.Trail, len(t.carts) > 1, t.rules.Toggle

@@ -67,6 +67,8 @@ type Train struct {
 
 	orders          Orders
 	halted, blocked bool
+	// moving is set while Move is walking the trail, which must not be turned then.
+	moving bool
 	// revision counts changes of the train's make-up or heading. roped and searched
 	// are its values when the ropes were last tied and the tender last searched.
 	revision, roped, searched int
@@ -103,10 +105,11 @@ func (t *Train) Tail() float64 { return t.rake.Tail() }
 func (t *Train) Revision() int { return t.revision }
 
 // Turn sends t back the way it came, with its locomotive in the place of its last
-// cart. It reports false, and does nothing, if any of t is off the rails.
+// cart. It reports false, and does nothing, if any of t is off the rails, or if
+// it is called from an event that the move of t has set off.
 func (t *Train) Turn(tx *world.Tx) bool {
 	t.loco.Yard().Enter(tx)
-	if t.loco.Dead() || !t.rake.Turn(t.loco) {
+	if t.moving || t.loco.Dead() || !t.rake.Turn(t.loco) {
 		return false
 	}
 	t.last = t.loco.Position()
