@@ -86,6 +86,12 @@ func (c *Cart) explode(speed float64) {
 	if c.removed || !y.rules.TNT {
 		return
 	}
+	if !c.surrounded() {
+		// A blast would load the land that it reaches, and the tick must not wait for that.
+		c.fuse = 1
+		c.engage()
+		return
+	}
 	tx, power := y.tx, basePower+1.5*y.rand.Float64()*min(speed, 5)
 	c.trade()
 	y.drop(c)
@@ -94,6 +100,13 @@ func (c *Cart) explode(speed float64) {
 	}
 	block.ExplosionConfig{RandSource: y.rand, ItemDropChance: 1}.Explode(tx, world.EntityExplosionSource{Entity: c, ExplosionSize: power})
 	c.despawn(tx)
+}
+
+// surrounded reports whether the chunks around c are loaded, or cost no wait to load.
+func (c *Cart) surrounded() bool {
+	loaded := true
+	c.yard.around(c.chunk.Pos, func(ch *chunk) { loaded = loaded && ch.Column != nil })
+	return loaded || c.yard.land.Synchronous
 }
 
 // railSparing stands in for a world's handler during one explosion, because only

@@ -183,3 +183,23 @@ func TestTurningTNTOffPutsFusesOut(t *testing.T) {
 		t.Errorf("dead %v, primed %v, blasts %v", c.Dead(), c.Primed(), h.powers)
 	}
 }
+
+func TestBlastWaitsForTheLandAroundIt(t *testing.T) {
+	w, h := testkit.Open(t, testkit.NewTrains(t), world.Config{}, ""), &blasts{}
+	w.Handle(h)
+	c := w.Cart(cart.TNT, w.Lay("E1")[0])
+	viewer := world.NewLoader(0, w.World, world.NopViewer{})
+	w.Do(func(tx *world.Tx) {
+		viewer.Load(tx, 1)
+		c.Hurt(1, block.FireDamageSource{})
+	})
+	w.Await("the longest fuse", func(*world.Tx) bool { return c.Dead() || c.Yard().Ticks() > 40 })
+	w.Do(func(tx *world.Tx) {
+		if c.Dead() {
+			t.Error("it went off beside land that is not loaded")
+		}
+		viewer.ChangeRadius(tx, 1)
+		viewer.Load(tx, 9)
+	})
+	w.Await("the blast", func(*world.Tx) bool { return len(h.powers) == 1 })
+}
