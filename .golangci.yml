@@ -6,13 +6,16 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
-    - intrange
     - misspell
     - nolintlint
     - revive
     - unconvert
     - usetesting
     - wastedassign
+  exclusions:
+    presets:
+      # Unchecked errors of a deferred Close, or of printing.
+      - std-error-handling
 
 formatters:
   enable:

@@ -61,7 +61,7 @@ func run(flags launch.Flags) error {
 	srv.Listen()
 	context.AfterFunc(ctx, func() { _ = srv.Close() })
 	go command.Console{Out: os.Stdout}.Serve(os.Stdin)
-	for range srv.Accept() {
+	for range srv.Accept() { //nolint:revive // Ranging is what lets players in.
 		// A host would give each player its handler here.
 	}
 	return nil

@@ -49,7 +49,7 @@ func TestSpawnTrainPlacesAllOrNothing(t *testing.T) {
 		w.Cart(cart.Minecart, w.Lay("E40")[20])
 		w.Do(func(tx *world.Tx) {
 			train, err := w.Trains.SpawnTrain(tx, testkit.Origin.Add(tc.rail), tc.facing, tc.trailers...)
-			if !errors.Is(err, tc.want) && (tc.want != unnamed || err == nil) {
+			if !errors.Is(err, tc.want) && (!errors.Is(tc.want, unnamed) || err == nil) {
 				t.Fatalf("%s: got %v, want %v", name, err, tc.want)
 			}
 			if placed := len(w.Trains.Carts(tx)) - 1; err != nil && placed > 0 || err == nil && (placed != 5 || len(train.Carts()) != 5) {

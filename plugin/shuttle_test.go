@@ -91,7 +91,8 @@ func runCargoShuttle(t *testing.T, conf world.Config) {
 		for ticks, ok := 0, false; !ok; ticks++ {
 			if ticks > 6000 {
 				t.Fatalf("gave up waiting for %s", what)
-			} else if conf.Synchronous {
+			}
+			if conf.Synchronous {
 				w.Step(1)
 			} else {
 				time.Sleep(time.Second / cart.TicksPerSecond)

@@ -68,7 +68,7 @@ func (c *Cart) Sweep(from, delta mgl64.Vec3) (free float64, hit *Cart) {
 		if at[0] < low[0] || at[0] > high[0] || at[2] < low[2] || at[2] > high[2] {
 			continue
 		}
-		if f := railphysics.Sweep(from, delta, railphysics.Box(*at)); f < free && !(from == c.body.Pos && c.leaves(other, delta)) {
+		if f := railphysics.Sweep(from, delta, railphysics.Box(*at)); f < free && (from != c.body.Pos || !c.leaves(other, delta)) {
 			free, hit = f, other
 		}
 	}

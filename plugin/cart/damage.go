@@ -30,7 +30,7 @@ type harm struct {
 	left   bool
 }
 
-func (h *harm) active() bool { return h.damage > 0 || h.shake > 0 }
+func (h *harm) smarting() bool { return h.damage > 0 || h.shake > 0 }
 
 // Hurt damages c, which breaks if it takes more than four points in short order.
 func (c *Cart) Hurt(damage float64, src world.DamageSource) (n float64, vulnerable bool) {
@@ -106,7 +106,7 @@ func (c *Cart) wobble() {
 
 // recover drains the damage meter and counts the wobble down.
 func (c *Cart) recover() {
-	if !c.harm.active() {
+	if !c.smarting() {
 		return
 	}
 	c.damage = max(c.damage-1, 0)

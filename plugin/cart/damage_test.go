@@ -51,7 +51,7 @@ func shot(speed float64, flaming bool) harm {
 
 // blast sets off an explosion south of a cart that harms no block.
 func blast(distance int) harm {
-	return func(w *testkit.World, c *cart.Cart) {
+	return func(w *testkit.World, _ *cart.Cart) {
 		fill(w, at(-5, -1, -5), at(10, -1, 15), block.Bedrock{})
 		w.Do(func(tx *world.Tx) {
 			block.ExplosionConfig{ItemDropChance: -1}.Explode(tx, world.BlockExplosionSource{Pos: at(1, 0, distance)})

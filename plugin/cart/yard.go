@@ -221,7 +221,7 @@ func (y *Yard) Upkeep() {
 		}
 	}
 	y.busy = slices.DeleteFunc(y.busy, func(c *Cart) bool {
-		c.busy = !c.removed && (c.seat != nil || c.cargo.watched() || c.harm.active() || c.fuse > 0 || c.waiting)
+		c.busy = !c.removed && (c.seat != nil || c.cargo.watched() || c.smarting() || c.fuse > 0 || c.waiting)
 		return !c.busy
 	})
 }

@@ -32,7 +32,7 @@ func landing(tx *world.Tx, t *locomotive.Train) (spot mgl64.Vec3, err error) {
 		if !ok || distance < 1 {
 			continue
 		}
-		if land.Cell(pos).Rail.Kind != railphysics.None {
+		if land.Cell(pos).Kind != railphysics.None {
 			// Further than any other place in range.
 			distance += 2 * landingRange
 		}

@@ -123,7 +123,7 @@ func TestLandStaysLoadedWithoutTrains(t *testing.T) {
 
 func TestSpawnIsOnAPlatform(t *testing.T) {
 	s := build(t)
-	spawn := s.World.Spawn()
+	spawn := s.Spawn()
 	if floor := s.Block(spawn.Side(cube.FaceDown)); floor != (block.StoneBricks{}) || s.Block(spawn) != (block.Air{}) || s.DefaultGameMode() != world.GameModeCreative {
 		t.Errorf("players start on %#v at %v", floor, spawn)
 	}

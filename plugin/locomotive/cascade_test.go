@@ -84,7 +84,7 @@ func TestCartAheadIsPushedAndNotFlung(t *testing.T) {
 
 func TestWhatStopsATrainLeavesItSpaced(t *testing.T) {
 	for name, obstruct := range map[string]func(l *line) (nose float64){
-		"wall":          func(l *line) float64 { return 24 },
+		"wall":          func(*line) float64 { return 24 },
 		"trapped cart":  func(l *line) float64 { l.carts(23); return 24 - railphysics.Width },
 		"another train": func(l *line) float64 { l.standing(23, 2); return 20.5 - railphysics.HalfWidth },
 	} {
