@@ -1,6 +1,8 @@
 package cart
 
 import (
+	"slices"
+
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
@@ -103,7 +105,7 @@ func (c *Cart) Eject(tx *world.Tx) {
 // putDown empties the seat of c, and stands its rider at pos unless something else
 // has taken them away already.
 func (c *Cart) putDown(pos mgl64.Vec3) {
-	p, ok := c.rider()
+	p, ok := c.findRider()
 	if ok {
 		c.mayLeave(p)
 	}
@@ -149,7 +151,7 @@ func (c *Cart) carry() {
 	if s == nil {
 		return
 	}
-	p, ok := c.rider()
+	p, ok := c.findRider()
 	if !ok || !c.canCarry(p) || s.Ended() || !s.Holds(p.Position()) {
 		c.Eject(c.yard.tx)
 		return
@@ -175,6 +177,24 @@ func (c *Cart) carry() {
 		s.Move(to)
 		s.exit = c.exit()
 	}
+}
+
+// findRider returns the rider of c if they are still in its world. It asks the world
+// first: to open the handle of someone who has left races with the world they are in.
+func (c *Cart) findRider() (*player.Player, bool) {
+	h, near := c.seat.rider, false
+	c.yard.around(c.chunk.Pos, func(ch *chunk) {
+		near = near || ch.Column != nil && slices.Contains(ch.Column.Entities, h)
+	})
+	if near {
+		return c.rider()
+	}
+	for e := range c.yard.tx.Players() {
+		if e.H() == h {
+			return c.rider()
+		}
+	}
+	return nil, false
 }
 
 // moveGently moves p in drops too short for Dragonfly to take for a fall, as when a

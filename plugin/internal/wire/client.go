@@ -22,7 +22,6 @@ const cueTime = math.MinInt32
 // cue is work for the writer, done in order with the session's own packets.
 type cue struct {
 	frame *frame
-	eye   mgl32.Vec3
 	do    func()
 }
 
@@ -39,6 +38,8 @@ type Client struct {
 	closed atomic.Bool
 	seat   atomic.Pointer[Seat]
 	window atomic.Pointer[Window]
+	// eye is where the player last looked from, by an input or a teleport.
+	eye atomic.Pointer[mgl32.Vec3]
 
 	cueMu sync.Mutex
 	cues  []cue
@@ -69,6 +70,7 @@ func (c *Client) join() {
 		c.hub.mu.Lock()
 		defer c.hub.mu.Unlock()
 		if s != nil && !c.closed.Load() && s.Addr().String() == c.RemoteAddr().String() {
+			c.eye.Store(new(eyes(p.Position())))
 			c.session, c.handle, c.hub.clients[s] = s, handle, c
 		}
 		return struct{}{}, nil
@@ -119,7 +121,7 @@ func (c *Client) play() {
 	c.cueMu.Unlock()
 
 	if q.frame != nil {
-		c.draw(q.frame, q.eye)
+		c.draw(q.frame)
 		q.frame.release()
 	} else if q.do != nil {
 		q.do()

@@ -11,13 +11,18 @@ import (
 const (
 	nearRange   = 32
 	farInterval = 4
-	// nearSlack allows for the viewer's eyes, and for their own lag.
+	// nearSlack allows for the height of the viewer's eyes, and for their own lag.
 	nearSlack  = 2
 	largeSmoke = 11
 )
 
-// draw sends the client its share of f, as seen from eye.
-func (c *Client) draw(f *frame, eye mgl32.Vec3) {
+// draw sends the client its share of f.
+func (c *Client) draw(f *frame) {
+	eye := *c.eye.Load()
+	if ct := c.personByID[selfID].vehicle; ct != nil {
+		// A rider is with their train even when their inputs are late.
+		eye = ct.pos
+	}
 	for i := range f.groups {
 		g := &f.groups[i]
 		interval := intervalAt(eye, g.low, g.high)

@@ -98,6 +98,7 @@ func (c *Client) input(pk *packet.PlayerAuthInput) {
 	}
 	at := pk.Position
 	c.lastInput.Store(&at)
+	c.eye.Store(&at)
 
 	if req, ok := pk.ItemStackRequest.Value(); ok {
 		// There is room for only one request here, so it cannot be split.

@@ -220,7 +220,9 @@ func (c *Client) teleported(pk *packet.MovePlayer) {
 	if pk.EntityRuntimeID != selfID {
 		return
 	}
-	c.landing.Store(new(pk.Position))
+	at := pk.Position
+	c.landing.Store(&at)
+	c.eye.Store(&at)
 	if c.seated != nil {
 		c.seated.interrupt(feet(pk.Position))
 		c.seated = nil

@@ -75,13 +75,23 @@ func (w *Window) Close() {
 // Check shuts w if its player has died or is no longer within reach of the actor
 // in the world of tx. It reports whether w is still open.
 func (w *Window) Check(tx *world.Tx) bool {
-	e, _ := w.client.handle.Entity(tx)
-	p, here := e.(*player.Player)
-	target, ok := w.actor.Handle.Entity(tx)
-	if !here || !ok || !reaches(p, target) {
+	if target, ok := w.actor.Handle.Entity(tx); !ok || !w.attended(tx, target) {
 		w.Close()
 	}
 	return !w.closed.Load()
+}
+
+// attended reports whether the player of w reaches target. It searches for them,
+// because opening their handle would race with any other world that they have gone to.
+func (w *Window) attended(tx *world.Tx, target world.Entity) bool {
+	// The margin covers the chunk that a player has just left, which still lists them.
+	const margin = 4
+	for e := range tx.EntitiesWithin(cube.BBox{}.Translate(target.Position()).Grow(creativeReach + margin)) {
+		if e.H() == w.client.handle {
+			return reaches(e.(*player.Player), target)
+		}
+	}
+	return false
 }
 
 func reaches(p *player.Player, e world.Entity) bool {
