@@ -65,7 +65,7 @@ func (s *site) wantBesideTrack(pos mgl64.Vec3) {
 }
 
 func rideAndGo(s *site, leave func(guest)) {
-	g, carts := s.aboard("E40")
+	g, carts := s.aboard("E400")
 	leave(g)
 	s.wantBesideTrack(g.gone())
 	v := g.rejoin().View()
@@ -117,6 +117,9 @@ func rideWatched(s *site) {
 
 func rideInterrupted(s *site) {
 	track := s.lay("E4")
+	chest := s.Overworld.Cart(cart.Chest, track[3])
+	// The watcher keeps the carts ticking once the rider has left their world.
+	s.join("Watcher", world.GameModeSurvival, s.at(0, 0, 6))
 	g := s.join("Rider", world.GameModeSurvival, s.at(1, 0, 2))
 	beside, away := s.at(1, 0, 1).Vec3Middle(), s.at(3, 0, 4).Vec3Middle()
 	for _, test := range []struct {
@@ -135,6 +138,7 @@ func rideInterrupted(s *site) {
 	} {
 		c := s.Overworld.Cart(cart.Minecart, track[1])
 		g.board(c)
+		g.open(chest)
 		g.Do(func(tx *world.Tx, p *player.Player) { test.act(tx, p, c) })
 		g.Expect("the place to be after "+test.name, func(v *bot.View) bool {
 			return unseated(v.Self) && v.Self.Position.Sub(test.want).Len() < 0.01
@@ -150,6 +154,8 @@ func rideInterrupted(s *site) {
 		})
 		g.Expect("the start again", func(v *bot.View) bool { return v.Self.Position.Sub(s.at(1, 0, 2).Vec3Middle()).Len() < 0.01 })
 	}
+	// The window that was open at the change of world has gone too.
+	g.seesWindowShut()
 }
 
 func rideNudging(s *site) {

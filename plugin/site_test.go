@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -62,34 +61,6 @@ func newSite(t *testing.T) *site {
 	return &site{srv, t, testkit.Origin, r}
 }
 
-// act is a named scene.
-type act struct {
-	name string
-	play func(*site)
-}
-
-// TestPlay plays scenes side by side on one server, each on its own site. They mostly
-// wait for ticks, so more run at once than parallel tests would.
-func TestPlay(t *testing.T) {
-	const apart, atOnce = 2048, 8
-	var wg sync.WaitGroup
-	turns, next := make(chan struct{}, atOnce), *newSite(t)
-	next.Trains.Handle(gaoler{})
-	for _, scene := range slices.Concat(ridingScenes, featureScenes, windowScenes, lookScenes, badPacketScenes) {
-		next.origin[2] += apart
-		s := next
-		turns <- struct{}{}
-		wg.Go(func() {
-			defer func() { <-turns }()
-			t.Run(scene.name, func(t *testing.T) {
-				s.Server, s.t = s.In(t), t
-				scene.play(&s)
-			})
-		})
-	}
-	wg.Wait()
-}
-
 func (s *site) ctx() context.Context { return testkit.Context(s.t) }
 
 // at returns the cell at an offset from the start of the track.
@@ -143,8 +114,13 @@ func (s *site) join(name string, mode world.GameMode, pos cube.Pos) guest {
 	return guest{s: s, name: name}.rejoin()
 }
 
+// logins limits how many bots join at once. On a slow machine, more would all time out.
+var logins = make(chan struct{}, 3)
+
 func (g guest) rejoin() guest {
 	g.s.t.Helper()
+	logins <- struct{}{}
+	defer func() { <-logins }()
 	g.Bot = g.s.Join(g.name)
 	return g
 }

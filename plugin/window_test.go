@@ -70,10 +70,11 @@ func windowsShared(s *site) {
 }
 
 func windowOnTheMove(s *site) {
-	train, carts := s.coldTrain(s.lay("E60")[4], cart.Chest, cart.Minecart)
-	chest := s.stock(carts[1], lumps(20))
+	// As the first trailer, the chest would light the train with its coal.
+	train, carts := s.coldTrain(s.lay("E200")[4], cart.Minecart, cart.Chest)
+	chest := s.stock(carts[2], lumps(20))
 	rider, bystander := s.join("Rider", world.GameModeSurvival, s.at(1, 0, 2)), s.join("Bystander", world.GameModeSurvival, s.at(0, 0, 2))
-	rider.board(carts[2])
+	rider.board(carts[1])
 	rider.open(chest)
 	stale := bystander.open(chest).Slots[0].StackID
 	s.light(train)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -65,12 +66,20 @@ func (conf Config) Dial(ctx context.Context, addr, name string) (*Bot, error) {
 	}
 }
 
+// dialling is held until a bot has a RakNet connection. Every dial in a process writes
+// to one cache, which has no lock of its own.
+var dialling sync.Mutex
+
 func (conf Config) join(ctx context.Context, addr, name string, timeout time.Duration) (*Bot, error) {
+	dialling.Lock()
+	dialled := sync.OnceFunc(dialling.Unlock)
+	defer dialled()
+
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
 	b := newBot(name)
-	hooks := &handshake{Protocol: minecraft.DefaultProtocol, radius: int32(cmp.Or(conf.ChunkRadius, defaultRadius))}
+	hooks := &handshake{Protocol: minecraft.DefaultProtocol, radius: int32(cmp.Or(conf.ChunkRadius, defaultRadius)), dialled: dialled}
 	go hooks.insist(ctx)
 	conn, err := minecraft.Dialer{
 		IdentityData: login.IdentityData{DisplayName: name, Identity: UUID(name).String()},
@@ -113,6 +122,8 @@ type handshake struct {
 	minecraft.Protocol
 	radius int32
 	conn   atomic.Pointer[minecraft.Conn]
+	// dialled is called once there is a connection.
+	dialled func()
 	// asked and answered follow the login's request for a chunk radius.
 	asked, answered atomic.Bool
 }
@@ -134,6 +145,7 @@ func (h *handshake) insist(ctx context.Context) {
 
 func (h *handshake) ConvertFromLatest(pk packet.Packet, conn *minecraft.Conn) []packet.Packet {
 	h.conn.CompareAndSwap(nil, conn)
+	h.dialled()
 	if req, ok := pk.(*packet.RequestChunkRadius); ok && !h.asked.Swap(true) {
 		req.ChunkRadius = h.radius
 	}

@@ -66,6 +66,7 @@ var stock = sync.OnceValues(func() (srv *server.Server, addr string) {
 	srv.Listen()
 	go func() {
 		for range srv.Accept() {
+			continue
 		}
 	}()
 	return srv, addr
