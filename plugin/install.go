@@ -173,7 +173,7 @@ type players struct {
 
 func (p players) Save(id uuid.UUID, data player.Config, w *world.World) error {
 	if y := p.trains.yardOf(w); y != nil {
-		if exit, riding := y.Abandon(id); riding {
+		if exit, riding := y.Abandon(id, data.Position); riding {
 			data.Position, data.Velocity, data.FallDistance = exit, mgl64.Vec3{}, 0
 		}
 	}

@@ -323,3 +323,33 @@ func rideOffCliff(s *site, inTrain bool) {
 		s.t.Errorf("the rider took %d damage, want %d to %d", n, least, most)
 	}
 }
+
+// lobby is a host's handler that sends players home as they quit.
+type lobby struct {
+	player.NopHandler
+	home mgl64.Vec3
+}
+
+func (l lobby) HandleQuit(p *player.Player) { p.Teleport(l.home) }
+
+func TestRiderTeleportedOnQuitIsSavedThere(t *testing.T) {
+	s := newSite(t)
+	g, _ := s.aboard("E40")
+	home := s.at(0, 0, 12).Vec3Middle()
+	g.handle(lobby{home: home})
+	g.Do(func(_ *world.Tx, p *player.Player) { p.Disconnect() })
+	if at := g.gone(); at != home {
+		t.Errorf("the player was saved at %v, want %v", at, home)
+	}
+}
+
+func TestHostSeatsAPlayerAsTheyJoin(t *testing.T) {
+	srv := testkit.ServerConfig{Joined: func(trains *plugin.Trains, p *player.Player) {
+		trains.Loaded(p.Tx())[0].Trailers()[0].Board(p)
+	}}.Start(t)
+	srv.Overworld.Train(srv.Overworld.Lay("E20 S4 W20 N4")[4], cart.Minecart)
+	b := srv.Join("Rider")
+	var start mgl64.Vec3
+	b.Expect("a seat", func(v *bot.View) bool { start = v.Self.Position; return v.Self.Vehicle != 0 })
+	b.Expect("a ride", func(v *bot.View) bool { return v.Self.Vehicle != 0 && v.Self.Position.Sub(start).Len() > 4 })
+}

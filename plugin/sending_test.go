@@ -133,8 +133,8 @@ func cartMoves(pks []packet.Packet) (to []mgl64.Vec3) {
 }
 
 func TestCheaperSendingDoesNotShow(t *testing.T) {
-	// Each delay has the train come to rest in a different one of a far viewer's four ticks.
-	for delay := range 4 {
+	// Each delay has the train come to rest in a different one of a far viewer's six ticks.
+	for delay := range 6 {
 		w := testkit.NewWorld(t)
 		track := w.Lay("copper E170")
 		w.Set(track[169].Pos, block.Stone{})

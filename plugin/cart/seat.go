@@ -115,14 +115,14 @@ func (c *Cart) putDown(pos mgl64.Vec3) {
 	}
 }
 
-// Abandon frees the seat of a player who is leaving the server, and returns where
-// they should stand when they come back. It needs no transaction.
-func (y *Yard) Abandon(id uuid.UUID) (exit mgl64.Vec3, riding bool) {
+// Abandon frees the seat of a player who is leaving the server at pos. If they were
+// still in it, it returns where they should stand instead. It needs no transaction.
+func (y *Yard) Abandon(id uuid.UUID, pos mgl64.Vec3) (exit mgl64.Vec3, riding bool) {
 	c := y.riders[id]
 	if c == nil {
 		return exit, false
 	}
-	exit, riding = c.seat.exit, !c.seat.Ended()
+	exit, riding = c.seat.exit, c.seat.Holds(pos)
 	c.vacate()
 	return exit, riding
 }

@@ -88,7 +88,7 @@ func (c *Cart) grounded() bool { return c.body.OnRails || c.body.Grounded }
 
 // Send ends a tick, and hands what happened in it to the viewers.
 func (y *Yard) Send() {
-	y.stage.Flush(y.tx, y.ticks, y.rules.Forced)
+	y.stage.Flush(y.ticks, y.rules.Forced)
 	y.ticks++
 }
 

@@ -36,6 +36,8 @@ type ServerConfig struct {
 	GameMode world.GameMode
 	// Handler, if set, is attached to each player who joins.
 	Handler player.Handler
+	// Joined, if set, is called for each player as the server accepts them.
+	Joined func(*plugin.Trains, *player.Player)
 	// Adjust, if set, has the last word on both configurations.
 	Adjust func(*server.Config, *plugin.Config)
 }
@@ -88,7 +90,9 @@ func (c ServerConfig) Start(tb testing.TB) *Server {
 	s.Server.Listen()
 	s.accepting.Go(func() {
 		for p := range s.Server.Accept() {
-			p.Handle(c.Handler)
+			if p.Handle(c.Handler); c.Joined != nil {
+				c.Joined(s.Trains, p)
+			}
 		}
 	})
 	tb.Cleanup(s.Close)

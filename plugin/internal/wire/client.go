@@ -55,26 +55,18 @@ type Client struct {
 // Wrap returns conn as it must be given to a session.
 func (h *Hub) Wrap(conn session.Conn) *Client {
 	id, _ := uuid.Parse(conn.IdentityData().Identity)
-	return &Client{Conn: conn, hub: h, id: id, scene: newScene(id)}
+	c := &Client{Conn: conn, hub: h, id: id, scene: newScene(id)}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.arriving[c] = struct{}{}
+	return c
 }
 
-// join finds the session that reads from c. A second login under the same name
-// is refused before it is read from, so it cannot take the first one's place.
+// join finds the session that reads from c, unless a world has had to already.
 func (c *Client) join() {
-	handle, ok := c.hub.Player(c.id)
-	if !ok {
-		return
+	if handle, ok := c.hub.Player(c.id); ok {
+		_ = player.Do(handle, func(_ *world.Tx, p *player.Player) { c.hub.Client(p) }).Wait(context.Background())
 	}
-	_, _ = player.Call(context.Background(), handle, func(_ *world.Tx, p *player.Player) (struct{}, error) {
-		s := p.Data().Session
-		c.hub.mu.Lock()
-		defer c.hub.mu.Unlock()
-		if s != nil && !c.closed.Load() && s.Addr().String() == c.RemoteAddr().String() {
-			c.eye.Store(new(eyes(p.Position())))
-			c.session, c.handle, c.hub.clients[s] = s, handle, c
-		}
-		return struct{}{}, nil
-	})
 }
 
 // call runs f with the client's player and waits for it. Only the reader may.
@@ -91,11 +83,16 @@ func (c *Client) call(f func(tx *world.Tx, p *player.Player)) {
 
 // Close closes the connection and takes it off the hub.
 func (c *Client) Close() error {
+	c.retire()
+	return c.Conn.Close()
+}
+
+func (c *Client) retire() {
 	c.hub.mu.Lock()
+	defer c.hub.mu.Unlock()
 	c.closed.Store(true)
 	delete(c.hub.clients, c.session)
-	c.hub.mu.Unlock()
-	return c.Conn.Close()
+	delete(c.hub.arriving, c)
 }
 
 // post has the writer act on q once the packets queued so far are written.

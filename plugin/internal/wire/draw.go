@@ -5,12 +5,11 @@ import (
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
-// A viewer gets every move of a group within nearRange blocks, every second one
-// up to twice as far, and one in farInterval beyond. The client eases over about
-// three ticks, and at that distance a cart is a few pixels wide.
+// A viewer gets every move of a group within nearRange blocks. With each further
+// nearRange it gets one in 2, one in 4 and at last one in 6. The client eases over
+// about three ticks, and where that is too few a cart is a few pixels wide.
 const (
-	nearRange   = 32
-	farInterval = 4
+	nearRange = 32
 	// nearSlack allows for the height of the viewer's eyes, and for their own lag.
 	nearSlack  = 2
 	largeSmoke = 11
@@ -94,6 +93,8 @@ func intervalAt(eye, low, high mgl32.Vec3) int64 {
 		return 1
 	case sq <= 4*nearRange*nearRange:
 		return 2
+	case sq <= 9*nearRange*nearRange:
+		return 4
 	}
-	return farInterval
+	return 6
 }

@@ -29,17 +29,36 @@ type Hub struct {
 
 	mu      sync.RWMutex
 	clients map[*session.Session]*Client
-	actors  map[int32]*Actor
-	lastKey int32
+	// arriving holds the connections whose sessions are not yet known.
+	arriving map[*Client]struct{}
+	actors   map[int32]*Actor
+	lastKey  int32
 }
 
 // NewHub returns a Hub with no connections.
 func NewHub() *Hub {
-	return &Hub{clients: map[*session.Session]*Client{}, actors: map[int32]*Actor{}}
+	return &Hub{clients: map[*session.Session]*Client{}, arriving: map[*Client]struct{}{}, actors: map[int32]*Actor{}}
 }
 
 // Client returns the connection of p, or nil if p has none that h wrapped.
-func (h *Hub) Client(p *player.Player) *Client { return h.client(p.Data().Session) }
+func (h *Hub) Client(p *player.Player) *Client {
+	s := p.Data().Session
+	if c := h.client(s); c != nil || s == nil {
+		return c
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for c := range h.arriving {
+		// The address tells it from a second login under the same name.
+		if c.id == p.UUID() && s.Addr().String() == c.RemoteAddr().String() {
+			delete(h.arriving, c)
+			c.eye.Store(new(eyes(p.Position())))
+			c.session, c.handle, h.clients[s] = s, p.H(), c
+			return c
+		}
+	}
+	return nil
+}
 
 func (h *Hub) client(s *session.Session) *Client {
 	h.mu.RLock()
@@ -66,6 +85,7 @@ func (l listener) Accept() (session.Conn, error) {
 // Disconnect unwraps conn, because listeners assert the type of their own.
 func (l listener) Disconnect(conn session.Conn, reason string) error {
 	if c, ok := conn.(*Client); ok {
+		c.retire()
 		conn = c.Conn
 	}
 	return l.Listener.Disconnect(conn, reason)

@@ -133,7 +133,7 @@ func (s *Stage) Move(a *Actor, pos, vel mgl64.Vec3, rot cube.Rotation, grounded 
 
 // Flush hands the frame to those invited and starts the next. If forced is set,
 // clients put carts in place at once rather than easing them there.
-func (s *Stage) Flush(_ *world.Tx, tick int64, forced bool) {
+func (s *Stage) Flush(tick int64, forced bool) {
 	f := s.frame
 	f.tick, f.forced = tick, forced
 	for _, a := range f.changed {
