@@ -33,9 +33,10 @@ type Cart struct {
 	waiting bool
 	// Unplaced counts the ticks since a locomotive last placed the cart.
 	Unplaced int32
+	// slot is the cart's own, and next that of the next cart in its column.
+	slot, next slot
 
 	body railphysics.Body
-	next *Cart
 
 	id    int64
 	actor wire.Actor

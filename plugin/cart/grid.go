@@ -20,7 +20,7 @@ type area struct {
 	// occupied has a bit for each column that holds a cart, and crowded one for each
 	// that holds several. They spare most reads of columns, which is rarely in cache.
 	occupied, crowded [16]uint16
-	columns           *[256]*Cart
+	columns           *[256]slot
 	carts             int
 
 	// surveyed is the tick for which watched and plain hold.
@@ -37,7 +37,24 @@ type area struct {
 	traded, entangled int
 }
 
-func (a *area) column(x, z int32) **Cart { return &a.columns[x&15<<4|z&15] }
+// slot is the index of a cart in its yard's table, or 0 for none. It is half the size
+// of a pointer, and the collector need not look at it.
+type slot uint32
+
+// enrol gives c a slot.
+func (y *Yard) enrol(c *Cart) {
+	if n := len(y.vacant); n > 0 {
+		c.slot, y.vacant = y.vacant[n-1], y.vacant[:n-1]
+		y.slots[c.slot] = c
+		return
+	}
+	if y.slots == nil {
+		y.slots = make([]*Cart, 1)
+	}
+	c.slot, y.slots = slot(len(y.slots)), append(y.slots, c)
+}
+
+func (a *area) column(x, z int32) *slot { return &a.columns[x&15<<4|z&15] }
 
 func floor(v float64) int32 { return int32(math.Floor(v)) }
 
@@ -62,7 +79,7 @@ func (c *Cart) file(x, z int32) {
 		c.next = *head
 		a.crowded[x&15] |= bit
 	}
-	*head = c
+	*head = c.slot
 	a.occupied[x&15] |= bit
 	a.carts++
 }
@@ -72,15 +89,15 @@ func (c *Cart) unfile() {
 	head := a.column(c.x, c.z)
 	a.carts--
 	if a.crowded[c.x&15]&bit == 0 {
-		*head = nil
+		*head = 0
 		a.occupied[c.x&15] &^= bit
 		return
 	}
-	link := head
-	for *link != c {
-		link = &(*link).next
+	link, slots := head, c.yard.slots
+	for *link != c.slot {
+		link = &slots[*link].next
 	}
-	if *link, c.next = c.next, nil; (*head).next == nil {
+	if *link, c.next = c.next, 0; slots[*head].next == 0 {
 		a.crowded[c.x&15] &^= bit
 	}
 }
@@ -89,7 +106,7 @@ func (c *Cart) unfile() {
 func (y *Yard) occupy(pos world.ChunkPos) *chunk {
 	ch := y.land.Chunk(pos)
 	if ch.Data.columns == nil {
-		ch.Data.columns = new([256]*Cart)
+		ch.Data.columns = new([256]slot)
 	}
 	if ch.Data.carts == 0 {
 		y.around(pos, func(*chunk) {})
@@ -121,7 +138,7 @@ func (y *Yard) near(low, high mgl64.Vec3) []*Cart {
 			wanted := uint16(0xffff) << (max(z0, cz<<4) & 15) & (uint16(0xffff) >> (15 - min(z1, cz<<4+15)&15))
 			for x := max(x0, cx<<4); x <= min(x1, cx<<4+15); x++ {
 				for row := a.occupied[x&15] & wanted; row != 0; row &= row - 1 {
-					for c := *a.column(x, int32(bits.TrailingZeros16(row))); c != nil; c = c.next {
+					for c := y.slots[*a.column(x, int32(bits.TrailingZeros16(row)))]; c != nil; c = y.slots[c.next] {
 						found = append(found, c)
 					}
 				}

@@ -91,6 +91,7 @@ func (y *Yard) Restore(tx *world.Tx, s State) *Cart {
 	}
 
 	y.land.Load(cube.PosFromVec3(s.Body.Pos))
+	y.enrol(c)
 	c.file(floor(s.Body.Pos[0]), floor(s.Body.Pos[2]))
 	y.carts, y.count, y.shuffled, y.changed = append(y.carts, c), y.count+1, true, true
 	y.host.Added(c, s.fuel)
@@ -219,6 +220,7 @@ func (y *Yard) release(c *Cart) {
 	c.Eject(y.tx)
 	c.closeWindows()
 	c.unfile()
+	y.slots[c.slot], y.vacant = nil, append(y.vacant, c.slot)
 	y.hub.Retire(&c.actor)
 	if c.kind == Hopper {
 		y.hoppers--
@@ -228,6 +230,7 @@ func (y *Yard) release(c *Cart) {
 	if y.count == 0 {
 		// No tick will come to tidy up.
 		y.carts, y.loose, y.busy, y.found, y.walkers = nil, nil, nil, nil, nil
+		y.slots, y.vacant = nil, nil
 		y.land.Clear()
 	}
 }

@@ -99,10 +99,13 @@ type Yard struct {
 	carts, loose []*Cart
 	shuffled     bool
 	count        int
-	hoppers      int
-	busy         []*Cart
-	riders       map[uuid.UUID]*Cart
-	walkers      []walker
+	// slots holds each cart at its slot. Those in vacant are empty.
+	slots   []*Cart
+	vacant  []slot
+	hoppers int
+	busy    []*Cart
+	riders  map[uuid.UUID]*Cart
+	walkers []walker
 
 	mover   railphysics.Mover
 	traffic traffic

@@ -8,7 +8,6 @@ package headway
 import (
 	"slices"
 
-	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -17,20 +16,26 @@ import (
 
 // Claims is the cells that one train holds. Its zero value holds none.
 type Claims struct {
-	// spans is in the order that the train passes them.
-	spans []claim
+	// held is in the order that the train passes them.
+	held []claim
 	// head and rear are the train's readings at its locomotive and its very end.
 	head, rear float64
 	revision   int
+	index      uint32
 	// looped is set once the train has claimed a cell twice over.
 	looped bool
 }
 
-// claim is a span that a train has asked for, and the tile that records its cell.
+// claim is a span that a train has asked for.
 type claim struct {
-	railphysics.Span
-	tile *tile
+	start  float64
+	tile   *tile
+	length float32
+	// cell is its place in tile, and out the side that the train leaves it by.
+	cell, out uint8
 }
+
+func (c *claim) holder() *uint32 { return &c.tile.holders[c.cell%uint8(len(c.tile.holders))] }
 
 // Keep renews the claims of t along r, and limits o if another train is in its way.
 func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
@@ -38,107 +43,98 @@ func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotiv
 		l.Release(c)
 		return
 	}
+	if c.index == 0 {
+		l.enrol(c)
+	}
 	trail := t.Trail()
 	c.head, c.rear = trail.Head, t.Tail()-railphysics.HalfWidth
 	if c.revision != t.Revision() {
-		l.Release(c)
-		c.revision = t.Revision()
-		for _, s := range trail.Spans {
-			if s.End() > c.rear {
+		l.free(c, 0, len(c.held))
+		c.revision, c.looped = t.Revision(), false
+		for i := range trail.Spans {
+			if s := &trail.Spans[i]; s.End() > c.rear {
 				l.take(c, s)
 			}
 		}
 	}
 
-	passed, needed := 0, len(c.spans)
-	for passed < needed && c.spans[passed].End() <= c.rear {
+	passed, needed := 0, len(c.held)
+	for passed < needed && c.held[passed].start+float64(c.held[passed].length) <= c.rear {
 		passed++
 	}
-	for needed > passed && (c.spans[needed-1].Start >= r.Kept || c.spans[needed-1].Start > r.Until+route.Margin) {
+	for needed > passed && (c.held[needed-1].start >= r.Kept || c.held[needed-1].start > r.Until+route.Margin) {
 		needed--
 	}
-	l.free(c, needed, len(c.spans))
+	l.free(c, needed, len(c.held))
 	l.free(c, 0, passed)
 
 	next := len(r.Spans)
-	for next > 0 && (len(c.spans) == 0 || r.Spans[next-1].Start > c.spans[len(c.spans)-1].Start) {
+	for next > 0 && (len(c.held) == 0 || r.Spans[next-1].Start > c.held[len(c.held)-1].start) {
 		next--
 	}
-	for _, s := range r.Spans[next:] {
-		if s.Start > r.Until {
-			return
-		}
-		if other := l.take(c, s); other != nil {
-			room := s.Start - c.head - route.Margin
-			if theirs := other.at(s.Pos); theirs.Out() == s.Out() {
-				// The train ahead may be most of the way out of the cell.
-				room += max(other.rear-theirs.Start, 0)
-			}
-			o.Limit(route.Approach(room), locomotive.Following)
+	for ; next < len(r.Spans) && r.Spans[next].Start <= r.Until; next++ {
+		if room, ok := l.take(c, &r.Spans[next]); !ok {
+			o.Limit(route.Approach(room-route.Margin), locomotive.Following)
 			return
 		}
 	}
 }
 
-// take claims s for c, or returns the train that prevents it. A train cannot be
-// refused a cell that it stands in, and takes it from one that is only on its way.
-func (l *Line) take(c *Claims, s railphysics.Span) (other *Claims) {
-	var near *tile
-	if n := len(c.spans); n > 0 {
-		near = c.spans[n-1].tile
+// take claims s for c. If another train prevents that, it returns the track that is
+// clear ahead of c. A train cannot be refused a cell that it stands in, and takes it
+// from one that is only on its way.
+func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, ok bool) {
+	at, cell := locate(s.Pos)
+	mine := claim{start: s.Start, length: float32(s.Length()), cell: cell, out: uint8(s.Out())}
+	if n := len(c.held); n > 0 && c.held[n-1].tile.corner == at {
+		mine.tile = c.held[n-1].tile
+	} else {
+		mine.tile = l.tileAt(at)
 	}
-	t := l.tileAt(s.Pos, near)
-	holder := t.holder(s.Pos)
-	switch other = *holder; {
-	case other == nil:
-		*holder = c
-	case other == c:
+
+	switch holder := mine.holder(); *holder {
+	case 0:
+		*holder = c.index
+	case c.index:
 		c.looped = true
-	case s.Start > c.head:
-		return other
-	case other.at(s.Pos).Start > other.head:
-		*holder, other.revision = c, 0
-	}
-	t.claims++
-	c.spans = append(c.spans, claim{s, t})
-	return nil
-}
-
-// at returns the first span that c has in the cell at pos, or nil.
-func (c *Claims) at(pos cube.Pos) *railphysics.Span {
-	for i := range c.spans {
-		if c.spans[i].Pos == pos {
-			return &c.spans[i].Span
+	default:
+		other := l.trains[*holder]
+		theirs := other.held[slices.IndexFunc(other.held, func(h claim) bool { return h.holder() == holder })]
+		if room = s.Start - c.head; room > 0 {
+			if theirs.out == mine.out {
+				// The train ahead may be most of the way out of the cell.
+				room += max(other.rear-theirs.start, 0)
+			}
+			return room, false
+		}
+		if theirs.start > other.head {
+			*holder, other.revision = c.index, 0
 		}
 	}
-	return nil
+	mine.tile.claims++
+	c.held = append(c.held, mine)
+	return 0, true
 }
 
-// free gives up c.spans[from:to].
+// free gives up c.held[from:to].
 func (l *Line) free(c *Claims, from, to int) {
 	if from == to {
 		return
 	}
-	for _, s := range c.spans[from:to] {
-		if holder := s.tile.holder(s.Pos); *holder == c {
-			*holder = nil
+	for _, h := range c.held[from:to] {
+		if holder := h.holder(); *holder == c.index {
+			*holder = 0
 		}
-		l.leave(s.tile)
+		l.leave(h.tile)
 	}
-	c.spans = slices.Delete(c.spans, from, to)
+	c.held = slices.Delete(c.held, from, to)
 	if !c.looped {
 		return
 	}
 	// On a tight loop, a train needs again some of the cells that it has just left.
-	for _, s := range c.spans {
-		if holder := s.tile.holder(s.Pos); *holder == nil {
-			*holder = c
+	for _, h := range c.held {
+		if holder := h.holder(); *holder == 0 {
+			*holder = c.index
 		}
 	}
-}
-
-// Release gives up everything that c holds.
-func (l *Line) Release(c *Claims) {
-	l.free(c, 0, len(c.spans))
-	c.revision, c.looped = 0, false
 }

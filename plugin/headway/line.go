@@ -4,32 +4,38 @@ import "github.com/df-mc/dragonfly/server/block/cube"
 
 // Line is the claims of all the trains in one world. Its zero value is ready to use.
 type Line struct {
-	tiles map[cube.Pos]*tile
+	tiles map[corner]*tile
 	spare []*tile
+	// trains holds each train with claims, at the index that tiles know it by. Those
+	// at the indices in vacant have gone, and index 0 stands for nobody.
+	trains []*Claims
+	vacant []uint32
 }
 
 // tile records who holds each cell of a level square of track. A train claims and
 // frees cells in every tick, and nearly always in the tile that it used last.
 type tile struct {
-	corner cube.Pos
-	// claims counts the spans that point here.
+	corner corner
+	// claims counts the claims that point here.
 	claims  int
-	holders [tileSize * tileSize]*Claims
+	holders [tileSize * tileSize]uint32
 }
 
 const tileSize = 8
 
-func (t *tile) holder(pos cube.Pos) **Claims {
-	return &t.holders[pos[0]&(tileSize-1)*tileSize+pos[2]&(tileSize-1)]
+// corner names a tile. It is packed for the sake of the map, so tiles 2^29 blocks
+// apart share a name, which at worst makes a train wait.
+type corner uint64
+
+// locate returns the tile that pos is in, and its place there.
+func locate(pos cube.Pos) (corner, uint8) {
+	const mask = 1<<26 - 1
+	return corner(pos[0]>>3&mask)<<38 | corner(pos[2]>>3&mask)<<12 | corner(pos[1]&0xfff), uint8(pos[0]&7<<3 | pos[2]&7)
 }
 
-// tileAt returns the tile of pos, which may well be near.
-func (l *Line) tileAt(pos cube.Pos, near *tile) *tile {
-	corner := cube.Pos{pos[0] &^ (tileSize - 1), pos[1], pos[2] &^ (tileSize - 1)}
-	if near != nil && near.corner == corner {
-		return near
-	}
-	t := l.tiles[corner]
+// tileAt returns the tile at a corner.
+func (l *Line) tileAt(at corner) *tile {
+	t := l.tiles[at]
 	if t != nil {
 		return t
 	}
@@ -38,20 +44,39 @@ func (l *Line) tileAt(pos cube.Pos, near *tile) *tile {
 	} else {
 		t = new(tile)
 	}
-	if l.tiles == nil {
-		l.tiles = map[cube.Pos]*tile{}
-	}
-	t.corner, l.tiles[corner] = corner, t
+	t.corner, l.tiles[at] = at, t
 	return t
 }
 
 // leave takes one claim off t, and puts t by for reuse if that was its last.
 func (l *Line) leave(t *tile) {
-	if t.claims--; t.claims > 0 {
+	if t.claims--; t.claims == 0 {
+		delete(l.tiles, t.corner)
+		l.spare = append(l.spare, t)
+	}
+}
+
+// enrol gives c an index.
+func (l *Line) enrol(c *Claims) {
+	if l.tiles == nil {
+		l.tiles, l.trains = map[corner]*tile{}, make([]*Claims, 1)
+	}
+	if n := len(l.vacant); n > 0 {
+		c.index, l.vacant = l.vacant[n-1], l.vacant[:n-1]
+		l.trains[c.index] = c
 		return
 	}
-	delete(l.tiles, t.corner)
-	if l.spare = append(l.spare, t); len(l.tiles) == 0 {
+	c.index, l.trains = uint32(len(l.trains)), append(l.trains, c)
+}
+
+// Release gives up everything that c holds.
+func (l *Line) Release(c *Claims) {
+	if c.index == 0 {
+		return
+	}
+	l.free(c, 0, len(c.held))
+	l.trains[c.index], l.vacant = nil, append(l.vacant, c.index)
+	if *c = (Claims{held: c.held}); len(l.vacant) == len(l.trains)-1 {
 		*l = Line{}
 	}
 }
@@ -60,7 +85,7 @@ func (l *Line) leave(t *tile) {
 func (l *Line) Len() (n int) {
 	for _, t := range l.tiles {
 		for _, holder := range t.holders {
-			if holder != nil {
+			if holder != 0 {
 				n++
 			}
 		}
