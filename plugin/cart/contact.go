@@ -27,8 +27,11 @@ type traffic struct {
 	hitWalker *walker
 }
 
-func (t *traffic) Visit(pos cube.Pos, r railphysics.Rail) bool { return t.cart.Visit(pos, r) }
-func (t *traffic) Press(pos cube.Pos)                          { rail.Press(t.cart.yard.tx, pos) }
+func (t *traffic) Visit(pos cube.Pos, r railphysics.Rail) bool {
+	return !t.cart.Minds(r) || t.cart.Visit(pos, r)
+}
+
+func (t *traffic) Press(pos cube.Pos) { rail.Press(t.cart.yard.tx, pos) }
 
 func (t *traffic) Sweep(from, delta mgl64.Vec3) float64 {
 	free, hit := t.cart.Sweep(from, delta)

@@ -60,8 +60,9 @@ func floor(v float64) int32 { return int32(math.Floor(v)) }
 
 // settle records where the body of c now is.
 func (c *Cart) settle() {
-	pos := c.body.Pos
-	c.data.Pos, c.moved = pos, true
+	// A part at a time, as they have just been written: see railphysics.Body.
+	pos, data := &c.body.Pos, &c.data.Pos
+	data[0], data[1], data[2], c.moved = pos[0], pos[1], pos[2], true
 	if x, z := floor(pos[0]), floor(pos[2]); x != c.x || z != c.z {
 		c.unfile()
 		c.file(x, z)
@@ -69,8 +70,8 @@ func (c *Cart) settle() {
 }
 
 func (c *Cart) file(x, z int32) {
-	if pos := (world.ChunkPos{x >> 4, z >> 4}); c.chunk == nil || c.chunk.Pos != pos {
-		c.chunk = c.yard.occupy(pos)
+	if c.chunk == nil || c.chunk.Pos[0] != x>>4 || c.chunk.Pos[1] != z>>4 {
+		c.chunk = c.yard.occupy(world.ChunkPos{x >> 4, z >> 4})
 	}
 	c.x, c.z = x, z
 	a, bit := &c.chunk.Data, uint16(1)<<(z&15)
@@ -131,7 +132,7 @@ func (y *Yard) near(low, high mgl64.Vec3) []*Cart {
 	x0, x1, z0, z1 := floor(low[0]), floor(high[0]), floor(low[2]), floor(high[2])
 	for cx := x0 >> 4; cx <= x1>>4; cx++ {
 		for cz := z0 >> 4; cz <= z1>>4; cz++ {
-			a := &y.land.Chunk(world.ChunkPos{cx, cz}).Data
+			a := &y.land.At(cx, cz).Data
 			if a.carts == 0 {
 				continue
 			}

@@ -110,9 +110,9 @@ func (c *Cart) fall(height float64) {
 }
 
 // Place puts c on the track at the speed given. It does not visit the cell.
-func (c *Cart) Place(p railphysics.Piece, along, speed float64) {
+func (c *Cart) Place(p *railphysics.Piece, along, speed float64) {
 	b := &c.body
-	if b.Speed = speed; b.Along != along || b.Piece != p || b.Reversed || !b.OnRails {
+	if b.Speed = speed; b.Along != along || b.Piece != *p || b.Reversed || !b.OnRails {
 		b.Place(p, along)
 		c.settle()
 	}
@@ -121,16 +121,12 @@ func (c *Cart) Place(p railphysics.Piece, along, speed float64) {
 // Jump has viewers put the train that c leads in its next place at once.
 func (c *Cart) Jump() { c.jumped, c.moved = true, true }
 
+// Minds reports whether a cell whose rail is r can act on c, and so needs a Visit.
+func (c *Cart) Minds(r railphysics.Rail) bool { return r.Kind != railphysics.Plain || c.kind == Hopper }
+
 // Visit lets the cell at pos, whose rail is r, act on c as it passes. It reports
 // whether c may go on.
 func (c *Cart) Visit(pos cube.Pos, r railphysics.Rail) bool {
-	if r.Kind == railphysics.Plain && c.kind != Hopper {
-		return true
-	}
-	return c.visit(pos, r)
-}
-
-func (c *Cart) visit(pos cube.Pos, r railphysics.Rail) bool {
 	at := c.body.Pos
 	switch r.Kind {
 	case railphysics.None:

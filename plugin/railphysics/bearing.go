@@ -23,7 +23,7 @@ func Bearing(w World, b, other *Body) (towards, away mgl64.Vec3, ok bool) {
 }
 
 // heading returns the level unit vector along p.
-func (p Piece) heading() mgl64.Vec3 {
+func (p *Piece) heading() mgl64.Vec3 {
 	step := p.step()
 	return mgl64.Vec3{step[0], 0, step[2]}
 }

@@ -24,9 +24,19 @@ type Body struct {
 }
 
 // Place puts b on p, facing along it. Its Speed is left as it is.
-func (b *Body) Place(p Piece, along float64) {
-	b.Piece, b.Along, b.Pos = p, along, p.At(along)
-	b.OnRails, b.Reversed = true, false
+func (b *Body) Place(p *Piece, along float64) {
+	b.Piece, b.OnRails, b.Reversed = *p, true, false
+	b.slideTo(along)
+}
+
+// slideTo moves b along its Piece. It does without At because Go moves an array in
+// wider steps than it fills one, which stalls the processor each time.
+func (b *Body) slideTo(along float64) {
+	p, l := &b.Piece, &lines[b.Piece.path&63]
+	b.Along = along
+	for axis := range b.Pos {
+		b.Pos[axis] = float64(p.Pos[axis]) + l.start[axis] + l.step[axis]*along
+	}
 }
 
 // Derail takes b off the rails, still moving as it was.

@@ -218,7 +218,7 @@ func (m *Mover) land() bool {
 	if b.Vel[1] > 0 && shift[1] < 0 || m.Traffic.Sweep(b.Pos, shift) < 1 {
 		return false
 	}
-	b.Place(p, along)
+	b.Place(&p, along)
 	b.Speed, b.Reversed, m.rail = speed, flatDot(b.Heading, p.step()) < 0, rail
 	b.Vel, b.Grounded, b.Fall = mgl64.Vec3{}, false, 0
 	if m.d.Trail != nil && !b.Reversed {

@@ -20,7 +20,9 @@ const (
 // the probe and every look-ahead go through it, so they all agree on the way.
 func Follow(w World, p Piece) (Piece, Rail, Stop) {
 	out := p.Out()
-	in, pos := opposite(out), p.Pos.Add(offsets[out])
+	in, pos := opposite(out), p.Pos
+	pos[0] += offsets[out][0]
+	pos[2] += offsets[out][2]
 	if p.path&rising != 0 {
 		pos[1]++
 	}

@@ -107,7 +107,7 @@ func (m *Mover) seated() bool {
 		return false
 	}
 	m.rail = m.World.Cell(b.Piece.Pos).Rail
-	if m.rail.Carries(b.Piece) && (m.rail.Shape == b.Piece.Shape || b.Speed > 0 || m.d.Hauling) {
+	if m.rail.Carries(&b.Piece) && (m.rail.Shape == b.Piece.Shape || b.Speed > 0 || m.d.Hauling) {
 		return true
 	}
 	b.Derail()
@@ -116,6 +116,6 @@ func (m *Mover) seated() bool {
 }
 
 // Carries reports whether a cart can still run along p, now that its cell holds r.
-func (r Rail) Carries(p Piece) bool {
+func (r Rail) Carries(p *Piece) bool {
 	return r.Kind != None && (r.Shape == p.Shape || !r.Shape.Sloped() && !p.Shape.Sloped())
 }

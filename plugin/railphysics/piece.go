@@ -102,13 +102,13 @@ func (p Piece) Out() cube.Direction { return cube.Direction(p.path & 3) }
 func (p Piece) Reverse() Piece { return NewPiece(p.Pos, p.Shape, p.Out(), p.In()) }
 
 // Length returns the horizontal length of p: 1, or 0.7071 round a corner.
-func (p Piece) Length() float64 { return lines[p.path&63].length }
+func (p *Piece) Length() float64 { return lines[p.path&63].length }
 
 // Buffer returns how far along p a cart is when its nose reaches the next cell.
-func (p Piece) Buffer() float64 { return lines[p.path&63].buffer }
+func (p *Piece) Buffer() float64 { return lines[p.path&63].buffer }
 
 // At returns the point that lies along blocks from the start of p.
-func (p Piece) At(along float64) mgl64.Vec3 {
+func (p *Piece) At(along float64) mgl64.Vec3 {
 	l := &lines[p.path&63]
 	return mgl64.Vec3{
 		float64(p.Pos[0]) + l.start[0] + l.step[0]*along,
@@ -118,11 +118,11 @@ func (p Piece) At(along float64) mgl64.Vec3 {
 }
 
 // Project returns how far along p the point nearest to pos lies, seen from above.
-func (p Piece) Project(pos mgl64.Vec3) float64 {
+func (p *Piece) Project(pos mgl64.Vec3) float64 {
 	return mgl64.Clamp(flatDot(pos.Sub(p.At(0)), p.step()), 0, p.Length())
 }
 
-func (p Piece) step() mgl64.Vec3 { return lines[p.path&63].step }
+func (p *Piece) step() mgl64.Vec3 { return lines[p.path&63].step }
 
 // flatDot is the dot product of a and b seen from above.
 func flatDot(a, b mgl64.Vec3) float64 { return a[0]*b[0] + a[2]*b[2] }

@@ -80,8 +80,7 @@ func (m *Mover) advance(dist float64) bool {
 	b := m.b
 	free := m.Traffic.Sweep(b.Pos, b.Piece.step().Mul(dist))
 	dist *= free
-	b.Along += dist
-	b.Pos = b.Piece.At(b.Along)
+	b.slideTo(b.Along + dist)
 	m.res.Distance += dist
 	if free == 1 {
 		return true
@@ -97,7 +96,8 @@ func (m *Mover) advance(dist float64) bool {
 func (m *Mover) cross(next Piece, rail Rail, left float64) float64 {
 	b := m.b
 	dip := b.Piece.path&falling != 0 && next.path&rising != 0
-	b.Piece, b.Along, b.Pos, m.rail = next, 0, next.At(0), rail
+	b.Piece, m.rail = next, rail
+	b.slideTo(0)
 	if m.d.Trail != nil && !b.Reversed {
 		m.d.Trail.Push(next)
 	}

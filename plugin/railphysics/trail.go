@@ -21,7 +21,7 @@ func (s *Span) End() float64 { return s.Start + s.Length() }
 
 // Meets reports whether next begins where s ends, with no flight between them.
 func (s *Span) Meets(next *Span) bool {
-	step := offsets[s.Out()]
+	step := &offsets[s.Out()]
 	return next.Start-s.End() < restSpeed && next.Pos[0] == s.Pos[0]+step[0] && next.Pos[2] == s.Pos[2]+step[2]
 }
 

@@ -82,6 +82,12 @@ func (r *Rake) read(land cart.Land, from float64) {
 	probe := r.Trail.Probe()
 	probe.Seek(from)
 	r.rails, r.unread = land.Rails(r.rails[:0], r.Trail.Spans[probe.Index:]), probe.Index
+
+	spans := r.Trail.Spans
+	r.sound = len(spans) > 0
+	for i := r.unread; r.sound && i < len(spans); i++ {
+		r.sound = r.passable(land, i) && (i == r.unread || spans[i-1].Meets(&spans[i]))
+	}
 }
 
 // rail returns the rail that lies, in this tick, in the cell of the span at index i.
@@ -95,7 +101,7 @@ func (r *Rake) rail(land cart.Land, i int) railphysics.Rail {
 // passable reports whether a trailer may be moved through the span at index i.
 func (r *Rake) passable(land cart.Land, i int) bool {
 	s := &r.Trail.Spans[i]
-	return r.rail(land, i).Carries(s.Piece) && !railphysics.Roofed(land, s.Pos, s.Shape)
+	return r.rail(land, i).Carries(&s.Piece) && (!s.Shape.Sloped() || !railphysics.Roofed(land, s.Pos, s.Shape))
 }
 
 // reach returns how far from its place t may be before it has moved in this tick.
@@ -130,62 +136,62 @@ func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, 
 	if span == nil {
 		return trackless
 	}
-	c := t.Cart
+	c, spans := t.Cart, r.Trail.Spans
 	first, last := to, to
-	if t.At < span.Start || t.At > span.End() || look {
-		var o outcome
-		if first, last, o = r.survey(land, t, to, target, look); o != snapped {
-			return o
-		}
-	}
-	rail := r.rail(land, to)
-	if !rail.Carries(span.Piece) {
-		return trackless
-	}
-	spans := r.Trail.Spans
-	// What has taken the place of the next rail may be a wall, which only the
-	// trailer's own physics can tell.
-	if target > max(t.At+slack, span.Start+span.Buffer()) && to+1 < len(spans) && !r.passable(land, to+1) {
-		return trackless
-	}
-	t.At, c.Unplaced = target, 0
-	c.Place(span.Piece, target-span.Start, speed)
-	for i := first + 1; i < last; i++ {
-		if !c.Visit(spans[i].Pos, r.rail(land, i)) {
-			return snapped
-		}
-	}
-	c.Visit(span.Pos, rail)
-	return snapped
-}
-
-// survey checks the track between t and the reading target, which lies in the span
-// at index to. It returns the indices of the first and last spans of that stretch.
-func (r *Rake) survey(land cart.Land, t *Trailer, to int, target float64, look bool) (first, last int, o outcome) {
-	spans := r.Trail.Spans
-	first, last = to, to
 	for first > 0 && spans[first].Start > t.At {
 		first--
 	}
 	for last < len(spans)-1 && spans[last].End() < t.At {
 		last++
 	}
+	// Nearly always, all of the track under the train has been found sound at once.
+	if known := r.sound && t.At >= spans[r.unread].Start && first >= r.unread; !known && !r.open(land, t, first, last, to, target) {
+		return trackless
+	}
+	if look && !r.clear(t, first, last, target) {
+		return obstructed
+	}
+	t.At, c.Unplaced = target, 0
+	c.Place(&span.Piece, target-span.Start, speed)
+	// It has been in the cell that it starts from already, unless it stays there.
+	for i := min(first+1, to); i <= max(last-1, to); i++ {
+		if rail := r.rail(land, i); c.Minds(rail) && !c.Visit(spans[i].Pos, rail) {
+			break
+		}
+	}
+	return snapped
+}
+
+// open reports whether there is track from t to the reading target. They lie in the
+// spans from first to last, and target in the one at index to.
+func (r *Rake) open(land cart.Land, t *Trailer, first, last, to int, target float64) bool {
+	spans := r.Trail.Spans
 	if t.At < spans[first].Start-slack {
-		return first, last, trackless
+		return false
 	}
 	for i := first; i < last; i++ {
 		if !spans[i].Meets(&spans[i+1]) || !r.passable(land, i+1) {
-			return first, last, trackless
+			return false
 		}
 	}
-	for i := first; look && i <= last; i++ {
-		s := &spans[i]
+	// What has taken the place of the next rail may be a wall, which only the
+	// trailer's own physics can tell.
+	span := &spans[to]
+	nosing := target > max(t.At+slack, span.Start+span.Buffer()) && to+1 < len(spans)
+	return r.rail(land, to).Carries(&span.Piece) && (!nosing || r.passable(land, to+1))
+}
+
+// clear reports whether no other cart stands between t and the reading target, which
+// lie in the spans from first to last.
+func (r *Rake) clear(t *Trailer, first, last int, target float64) bool {
+	for i := first; i <= last; i++ {
+		s := &r.Trail.Spans[i]
 		from, until := s.At(mgl64.Clamp(t.At-s.Start, 0, s.Length())), s.At(mgl64.Clamp(target-s.Start, 0, s.Length()))
 		if free, _ := t.Cart.Sweep(from, until.Sub(from)); free < 1 {
-			return first, last, obstructed
+			return false
 		}
 	}
-	return first, last, snapped
+	return true
 }
 
 // wait keeps t where it is until the probe reaches it.

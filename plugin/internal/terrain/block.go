@@ -102,7 +102,7 @@ func (m *Map[T]) learn(id uint32, pos cube.Pos) {
 // Cell describes the block at pos. It lacks the Loaded trait where carts may
 // not move.
 func (m *Map[T]) Cell(pos cube.Pos) railphysics.Cell {
-	c := m.Chunk(ChunkOf(pos))
+	c := m.holding(&pos)
 	cell := m.in(c.storage(m.height, pos[1], 0), &pos).cell
 	if !c.Running {
 		cell.Traits &^= railphysics.Loaded
@@ -118,7 +118,7 @@ func (m *Map[T]) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railp
 	for i := range spans {
 		pos := &spans[i].Pos
 		if blocks == nil || pos[0]>>4 != section[0] || pos[1]>>4 != section[1] || pos[2]>>4 != section[2] {
-			blocks, section = m.Chunk(ChunkOf(*pos)).storage(m.height, pos[1], 0), cube.Pos{pos[0] >> 4, pos[1] >> 4, pos[2] >> 4}
+			blocks, section = m.holding(pos).storage(m.height, pos[1], 0), cube.Pos{pos[0] >> 4, pos[1] >> 4, pos[2] >> 4}
 		}
 		dst = append(dst, m.in(blocks, pos).cell.Rail)
 	}
@@ -127,12 +127,12 @@ func (m *Map[T]) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railp
 
 // Feature returns the feature of the block at pos.
 func (m *Map[T]) Feature(pos cube.Pos) Feature {
-	return m.in(m.Chunk(ChunkOf(pos)).storage(m.height, pos[1], 0), &pos).feature
+	return m.in(m.holding(&pos).storage(m.height, pos[1], 0), &pos).feature
 }
 
 // Bed returns the copper under pos, and whether there is water in pos.
 func (m *Map[T]) Bed(pos cube.Pos) (railphysics.Copper, bool) {
-	c := m.Chunk(ChunkOf(pos))
+	c := m.holding(&pos)
 	wet := m.in(c.storage(m.height, pos[1], 1), &pos).feature == Water || m.in(c.storage(m.height, pos[1], 0), &pos).feature == Water
 	pos[1]--
 	return m.in(c.storage(m.height, pos[1], 0), &pos).copper, wet
@@ -141,10 +141,9 @@ func (m *Map[T]) Bed(pos cube.Pos) (railphysics.Copper, bool) {
 // Furnished reports whether there may be a sign or a container next to pos. It is
 // much cheaper than looking.
 func (m *Map[T]) Furnished(pos cube.Pos) bool {
-	low, high := ChunkOf(pos.Sub(cube.Pos{1, 0, 1})), ChunkOf(pos.Add(cube.Pos{1, 0, 1}))
-	for x := low[0]; x <= high[0]; x++ {
-		for z := low[1]; z <= high[1]; z++ {
-			if c := m.Chunk(world.ChunkPos{x, z}); c.Column != nil && len(c.Column.BlockEntities) > 0 {
+	for x := (pos[0] - 1) >> 4; x <= (pos[0]+1)>>4; x++ {
+		for z := (pos[2] - 1) >> 4; z <= (pos[2]+1)>>4; z++ {
+			if c := m.At(int32(x), int32(z)); c.Column != nil && len(c.Column.BlockEntities) > 0 {
 				return true
 			}
 		}

@@ -17,7 +17,7 @@ import (
 // slots is the size of the tables that are indexed by a chunk's low bits.
 const slots = 64 * 64
 
-func slotOf(pos world.ChunkPos) int { return int(pos[0]&63<<6 | pos[1]&63) }
+func slotOf(x, z int32) int { return int(x&63<<6 | z&63) }
 
 // ChunkOf returns the chunk that holds pos.
 func ChunkOf(pos cube.Pos) world.ChunkPos {
@@ -83,20 +83,27 @@ func (m *Map[T]) Recheck() {
 
 // Reloaded tells m that the world is reading the chunk at pos anew, so that any
 // hold on it from before is worthless.
-func (m *Map[T]) Reloaded(pos world.ChunkPos) { m.loads[slotOf(pos)].Add(1) }
+func (m *Map[T]) Reloaded(pos world.ChunkPos) { m.loads[slotOf(pos[0], pos[1])].Add(1) }
 
 // Chunk returns the chunk at pos, loaded or not.
-func (m *Map[T]) Chunk(pos world.ChunkPos) *Chunk[T] {
-	if c := m.last; c != nil && c.Pos == pos {
+func (m *Map[T]) Chunk(pos world.ChunkPos) *Chunk[T] { return m.At(pos[0], pos[1]) }
+
+// At is Chunk for the hottest callers: two numbers pass in registers, and an array does not.
+func (m *Map[T]) At(x, z int32) *Chunk[T] {
+	if c := m.last; c != nil && c.Pos[0] == x && c.Pos[1] == z {
 		return c
 	}
-	return m.find(pos)
+	return m.find(x, z)
 }
 
-func (m *Map[T]) find(pos world.ChunkPos) *Chunk[T] {
-	slot := &m.recent[slotOf(pos)]
+// holding returns the chunk that holds pos.
+func (m *Map[T]) holding(pos *cube.Pos) *Chunk[T] { return m.At(int32(pos[0]>>4), int32(pos[2]>>4)) }
+
+func (m *Map[T]) find(x, z int32) *Chunk[T] {
+	slot := &m.recent[slotOf(x, z)]
 	c := *slot
-	if c == nil || c.Pos != pos {
+	if c == nil || c.Pos[0] != x || c.Pos[1] != z {
+		pos := world.ChunkPos{x, z}
 		if c = m.chunks[pos]; c == nil {
 			c = &Chunk[T]{Pos: pos}
 			m.chunks[pos], m.list = c, append(m.list, c)
@@ -113,7 +120,7 @@ func (m *Map[T]) find(pos world.ChunkPos) *Chunk[T] {
 // Load returns the chunk that holds pos, and waits for it if it is not loaded.
 // It is for callers' own requests, never for the tick.
 func (m *Map[T]) Load(pos cube.Pos) *Chunk[T] {
-	c := m.Chunk(ChunkOf(pos))
+	c := m.holding(&pos)
 	if c.Column == nil {
 		m.tx.Block(pos)
 		m.check(c)
@@ -125,7 +132,7 @@ func (m *Map[T]) Load(pos cube.Pos) *Chunk[T] {
 func (m *Map[T]) check(c *Chunk[T]) {
 	c.checked = m.epoch
 	corner := Corner(m.tx, c.Pos)
-	loads := m.loads[slotOf(c.Pos)].Load()
+	loads := m.loads[slotOf(c.Pos[0], c.Pos[1])].Load()
 	c.Viewers = m.tx.Viewers(corner.Vec3())
 	// A synchronous world unloads nothing, and no world unloads a viewed chunk.
 	loaded := len(c.Viewers) > 0 || m.Synchronous && c.Column != nil
@@ -184,7 +191,7 @@ func (m *Map[T]) Prune() {
 			return false
 		}
 		delete(m.chunks, c.Pos)
-		if slot := &m.recent[slotOf(c.Pos)]; *slot == c {
+		if slot := &m.recent[slotOf(c.Pos[0], c.Pos[1])]; *slot == c {
 			*slot = nil
 		}
 		return true
