@@ -21,6 +21,8 @@ type cargo struct {
 	inv     *inventory.Inventory
 	windows []*wire.Window
 	sealed  []map[string]any
+	// copied is the slots as the last State has them, until one changes.
+	copied []item.Stack
 	// fullness is the sum over the slots of how full each is, from 0 to 1.
 	fullness float64
 	filled   int
@@ -37,6 +39,7 @@ type cargo struct {
 func (c *Cart) load(s State) {
 	h := &cargo{size: s.Kind.Slots(), sealed: s.Sealed, locked: s.Locked, right: s.Right}
 	h.inv = inventory.New(h.size, func(slot int, before, after item.Stack) {
+		h.copied = nil
 		h.weigh(before, -1)
 		h.weigh(after, 1)
 		for _, w := range h.windows {

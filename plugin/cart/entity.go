@@ -13,12 +13,18 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Unsaved is a key in the NBT of every live cart. Such an entity must be kept out
-// of its chunk's record: carts are saved by their State.
-const Unsaved = "trains:unsaved"
+// live is the NBT of every live cart, which Dragonfly copies over its own. It reuses
+// one of Dragonfly's keys, since a ninth would make it grow a map for each cart.
+var live = map[string]any{"Age": liveMark{}}
 
-// unsaved is shared, since Dragonfly only copies from what EncodeNBT returns.
-var unsaved = map[string]any{Unsaved: byte(1)}
+type liveMark struct{}
+
+// Live reports whether data is the NBT of a live cart. Such an entity must be kept
+// out of its chunk's record: carts are saved by their State.
+func Live(data map[string]any) bool {
+	_, ok := data["Age"].(liveMark)
+	return ok
+}
 
 // Types returns an entity type for each Kind, for a world's entity registry.
 // find returns the Yard of a world, or nil if it has none.
@@ -86,7 +92,7 @@ func (*entityType) EncodeNBT(data *world.EntityData) map[string]any {
 	if m, ok := data.Data.(map[string]any); ok {
 		return m
 	}
-	return unsaved
+	return live
 }
 
 // DecodeNBT is reached only for a cart that the game itself saved, in a world that

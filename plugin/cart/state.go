@@ -21,7 +21,7 @@ var (
 	ErrNoYard    = errors.New("carts do not run in this world")
 )
 
-// State is all that is saved of a cart. It shares nothing with the live one.
+// State is all that is saved of a cart. The live one changes nothing that it holds.
 type State struct {
 	ID   int64
 	UUID uuid.UUID
@@ -56,9 +56,10 @@ func (c *Cart) State() State {
 	}
 	if h := c.cargo; h != nil {
 		s.Sealed, s.Locked, s.Right = h.sealed, h.locked, h.right
-		if !h.inv.Empty() {
-			s.Cargo = h.inv.Slots()
+		if h.copied == nil && h.filled > 0 {
+			h.copied = h.inv.Slots()
 		}
+		s.Cargo = h.copied
 	}
 	return s
 }

@@ -16,8 +16,8 @@ const (
 	// trailersPerChunk is the trailers for which one more chunk is needed.
 	trailersPerChunk = 10
 	// drift is how far a train goes from the middle of its land before that is moved
-	// after it. The 42 blocks left ahead are enough to stop in from top speed.
-	drift = 14
+	// after it. The 36 blocks left ahead are enough to stop in from top speed.
+	drift = 20
 )
 
 // Pool limits how many trains keep land loaded, over all worlds.

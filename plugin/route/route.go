@@ -12,7 +12,7 @@ import (
 
 const (
 	// braking is the speed that a train sheds each tick when it slows, in blocks a tick.
-	braking = 0.05
+	braking = 0.08
 	// Margin is how far a Route reaches beyond the point where its train could stop. It
 	// is also the gap in a queue, wide enough to tell two trains from one.
 	Margin = 2.0

@@ -97,7 +97,7 @@ func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.
 // it is the only call by which a provider learns which world is saving.
 func (s *Store) StoreColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.Column) error {
 	key := chunkKey{dimensionID(dim), pos}
-	col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool { return e.Data[cart.Unsaved] != nil })
+	col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool { return cart.Live(e.Data) })
 
 	s.mu.Lock()
 	l := s.ledgers[key.dim]
