@@ -64,15 +64,15 @@ func (f *freight) build(tx *world.Tx, trains *plugin.Trains) error {
 			return err
 		}
 		for _, p := range track[1:16] {
-			f.sources = append(f.sources, p.Pos.Side(cube.FaceUp))
-			tx.SetBlock(p.Pos.Side(cube.FaceUp), block.NewChest(), layout.Quiet)
+			f.sources = append(f.sources, p.Pos().Side(cube.FaceUp))
+			tx.SetBlock(p.Pos().Side(cube.FaceUp), block.NewChest(), layout.Quiet)
 		}
 		for _, p := range track[25:40] {
-			f.sinks = append(f.sinks, p.Pos.Side(cube.FaceDown))
-			tx.SetBlock(p.Pos.Side(cube.FaceDown), block.NewHopper(), layout.Quiet)
+			f.sinks = append(f.sinks, p.Pos().Side(cube.FaceDown))
+			tx.SetBlock(p.Pos().Side(cube.FaceDown), block.NewHopper(), layout.Quiet)
 		}
 		for _, p := range []int{10, 34} {
-			if _, err := trains.SpawnTrain(tx, track[p].Pos, track[p].Out(), cart.Hopper, cart.Chest, cart.Hopper); err != nil {
+			if _, err := trains.SpawnTrain(tx, track[p].Pos(), track[p].Out(), cart.Hopper, cart.Chest, cart.Hopper); err != nil {
 				return err
 			}
 		}

@@ -110,7 +110,7 @@ func layLoops(t *testing.T, dir string, n int) {
 				t.Error(err)
 				return
 			}
-			train, err := trains.SpawnTrain(tx, track[12].Pos, cube.East, make([]cart.Kind, 7)...)
+			train, err := trains.SpawnTrain(tx, track[12].Pos(), cube.East, make([]cart.Kind, 7)...)
 			if err != nil {
 				t.Error(err)
 				return

@@ -320,7 +320,7 @@ func TestDetectorGoesOffHoweverItsCartLeaves(t *testing.T) {
 		w := testkit.NewWorld(t)
 		track := w.Lay("brake E1 detector E1 plain E30")
 		c := w.Cart(cart.Minecart, track[1])
-		on := func() bool { return apiRailOn(w, track[0].Pos) }
+		on := func() bool { return apiRailOn(w, track[0].Pos()) }
 		w.Until(3, on)
 		if w.Step(50); !on() {
 			t.Errorf("%s: the signal ended while the cart stood there", name)
@@ -344,10 +344,10 @@ func TestFastCartsSetOffEveryRailTheyCross(t *testing.T) {
 		train := w.Train(track[4+start], cart.Minecart)
 		seat := train.Trailers()[0]
 		w.Player(seat.Position(), world.GameModeCreative).Do(func(_ *world.Tx, p *player.Player) { seat.Board(p) })
-		w.Until(100, func() bool { return seat.Position().X() > float64(track[94].Pos.X()) })
+		w.Until(100, func() bool { return seat.Position().X() > float64(track[94].Pos().X()) })
 		for _, p := range track[90:93] {
-			if !apiRailOn(w, p.Pos) {
-				t.Errorf("from rail %d: the detector at %v is off", start, p.Pos)
+			if !apiRailOn(w, p.Pos()) {
+				t.Errorf("from rail %d: the detector at %v is off", start, p.Pos())
 			}
 		}
 		if seat.Rider() == nil {

@@ -43,7 +43,7 @@ func newCabRig(t *testing.T, s *testkit.Server, b testkit.Bot) cabRig {
 			c.Remove(tx)
 		}
 		var err error
-		if r.train, err = s.Trains.SpawnTrain(tx, track[4].Pos, cube.East, cart.Chest, cart.Hopper); err != nil {
+		if r.train, err = s.Trains.SpawnTrain(tx, track[4].Pos(), cube.East, cart.Chest, cart.Hopper); err != nil {
 			t.Error(err)
 			return
 		}

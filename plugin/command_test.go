@@ -76,7 +76,7 @@ func (d commandDesk) standing(w *testkit.World, pos cube.Pos, trailers ...cart.K
 	rail := w.LayAt(pos, "E30")[7]
 	w.Do(func(tx *world.Tx) {
 		var err error
-		if t, err = d.Trains.SpawnTrain(tx, rail.Pos, cube.East, trailers...); err == nil {
+		if t, err = d.Trains.SpawnTrain(tx, rail.Pos(), cube.East, trailers...); err == nil {
 			t.Stop(tx)
 			t.SetFuel(tx, locomotive.MaxFuel)
 		}
@@ -93,7 +93,7 @@ func (d commandDesk) fleet(w *testkit.World, n int) {
 		row := w.LayAt(testkit.Origin.Add(cube.Pos{0, 0, first / 50}), "E200")
 		w.Do(func(tx *world.Tx) {
 			for i := range min(n-first, 100) {
-				if _, err := d.Trains.SpawnTrain(tx, row[2*i].Pos, cube.East); err != nil {
+				if _, err := d.Trains.SpawnTrain(tx, row[2*i].Pos(), cube.East); err != nil {
 					d.tb.Error(err)
 				}
 			}

@@ -112,13 +112,13 @@ func (p *sandpit) act() {
 		carts := trains.Carts(tx)
 		switch {
 		case roll < 20 || len(carts) == 0:
-			if c, err := trains.SpawnCart(tx, pickOne(p.Rand, cart.Kinds()...), piece.Pos, pickOne(p.Rand, piece.In(), piece.Out())); err == nil {
+			if c, err := trains.SpawnCart(tx, pickOne(p.Rand, cart.Kinds()...), piece.Pos(), pickOne(p.Rand, piece.In(), piece.Out())); err == nil {
 				p.stock(c)
 			}
 			return
 		case roll < 30:
 			p.Shuffle(len(trailers), func(i, j int) { trailers[i], trailers[j] = trailers[j], trailers[i] })
-			if train, err := trains.SpawnTrain(tx, piece.Pos, piece.Out(), trailers[:p.IntN(6)]...); err == nil {
+			if train, err := trains.SpawnTrain(tx, piece.Pos(), piece.Out(), trailers[:p.IntN(6)]...); err == nil {
 				for _, c := range train.Carts() {
 					p.stock(c)
 				}
@@ -146,16 +146,16 @@ func (p *sandpit) act() {
 				seat.Eject(tx)
 			}
 		case roll < 88:
-			tx.SetBlock(piece.Pos, nil, nil)
+			tx.SetBlock(piece.Pos(), nil, nil)
 		case roll < 90:
-			tx.SetBlock(piece.Pos, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: piece.Shape}), nil)
+			tx.SetBlock(piece.Pos(), rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: piece.Shape}), nil)
 		case roll < 92:
-			if below := piece.Pos.Side(cube.FaceDown); !slices.Contains(p.hoppers, below) {
+			if below := piece.Pos().Side(cube.FaceDown); !slices.Contains(p.hoppers, below) {
 				p.hoppers = append(p.hoppers, below)
 				tx.SetBlock(below, block.NewHopper(), layout.Quiet)
 			}
 		default:
-			beside := piece.Pos.Side(piece.Out().RotateRight().Face())
+			beside := piece.Pos().Side(piece.Out().RotateRight().Face())
 			if _, on := tx.Block(beside).(block.RedstoneBlock); on {
 				tx.SetBlock(beside, nil, nil)
 			} else if _, free := tx.Block(beside).(block.Air); free {

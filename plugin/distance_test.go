@@ -183,7 +183,7 @@ func TestDistanceWhenPointsFlipAhead(t *testing.T) {
 	for _, short := range []float64{60, 20, 3} {
 		w := testkit.NewWorld(t)
 		main := w.Lay("copper E400")
-		points := main[150].Pos
+		points := main[150].Pos()
 		siding := w.LayAt(points.Side(cube.FaceSouth), "copper S20")
 		standing, running := w.Train(siding[5], cart.Minecart), w.Train(main[1])
 		w.Do(standing.Stop)
@@ -206,14 +206,14 @@ func TestDistanceWhenPointsFlipAhead(t *testing.T) {
 func TestDistanceWhenPointsFlipAway(t *testing.T) {
 	w := testkit.NewWorld(t)
 	main := w.Lay("E60")
-	w.LayAt(main[30].Pos.Side(cube.FaceSouth), "S60")
+	w.LayAt(main[30].Pos().Side(cube.FaceSouth), "S60")
 	standing, running := w.Train(main[31]), w.Train(main[20])
 	w.Do(standing.Stop)
 	stepApart(t, w, 60, running, standing)
 	if s := running.Summary(); s.Speed != 0 {
 		t.Fatalf("it is %+v", s)
 	}
-	setPoints(w, main[30].Pos, cube.West, cube.South)
+	setPoints(w, main[30].Pos(), cube.West, cube.South)
 	if w.Step(60); running.Locomotive().Position().Z() < float64(testkit.Origin.Z()+10) {
 		t.Errorf("it has not taken the clear branch: %+v", running.Summary())
 	}
@@ -259,7 +259,7 @@ func TestFiveTrainsShareALoop(t *testing.T) {
 	w := testkit.NewWorld(t)
 	w.SetTickRange(0)
 	loop := w.Lay("copper E80 S30 W80 N30")
-	points, merge := loop[15].Pos, loop[65].Pos
+	points, merge := loop[15].Pos(), loop[65].Pos()
 	passing := w.LayAt(points.Side(cube.FaceSouth), "copper S5 E50 N6")
 	setPoints(w, merge, cube.South, cube.East)
 	stops := []railphysics.Piece{loop[55], passing[50], loop[150]}
@@ -321,8 +321,8 @@ func TestDistanceIgnoresALocomotiveThatFellOff(t *testing.T) {
 	fallen := w.Train(track[20])
 	w.Do(fallen.Stop)
 	w.Step(3)
-	w.Set(track[20].Pos.Add(cube.Pos{0, -8, 0}), block.Stone{})
-	w.Set(track[20].Pos.Side(cube.FaceDown), nil)
+	w.Set(track[20].Pos().Add(cube.Pos{0, -8, 0}), block.Stone{})
+	w.Set(track[20].Pos().Side(cube.FaceDown), nil)
 	w.Step(60)
 	w.Lay("E90")
 	train := w.Train(track[2])

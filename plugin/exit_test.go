@@ -66,7 +66,7 @@ func TestWhereRidersGetOff(t *testing.T) {
 
 func TestRidersAreNeverDraggedFar(t *testing.T) {
 	w, c, rider := riddenCart(t)
-	far := w.LayAt(cube.Pos{400, 64, 400}, "E1")[0].Pos
+	far := w.LayAt(cube.Pos{400, 64, 400}, "E1")[0].Pos()
 	w.Do(func(tx *world.Tx) { c.Teleport(tx, far.Vec3Middle()) })
 	w.Step(1)
 	rider.Do(func(tx *world.Tx, p *player.Player) {

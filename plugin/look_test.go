@@ -58,7 +58,7 @@ func lookOfKinds(s *site) {
 			s.t.Errorf("a %v cart is a %s with the block %q and the button %q", test.kind, e.Type, displayed(e), v.Self.InteractText())
 		}
 		// The rail is a sixteenth high, and the client wants a cart 0.35 above that.
-		if rise := e.Position.Y() - float64(on.Pos.Y()); math.Abs(rise-0.4125) > 0.001 || math.Abs(e.Yaw-test.yaw) > 0.01 {
+		if rise := e.Position.Y() - float64(on.Pos().Y()); math.Abs(rise-0.4125) > 0.001 || math.Abs(e.Yaw-test.yaw) > 0.01 {
 			s.t.Errorf("a %v cart is %v up with a yaw of %v", test.kind, rise, e.Yaw)
 		}
 		for key, want := range map[uint32]any{

@@ -25,7 +25,7 @@ import (
 )
 
 func signpost(w *testkit.World, beside railphysics.Piece, text string) {
-	pos := beside.Pos.Side(beside.Out().RotateLeft().Face())
+	pos := beside.Pos().Side(beside.Out().RotateLeft().Face())
 	w.Do(func(tx *world.Tx) {
 		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, layout.Quiet)
 		tx.SetBlock(pos, block.Sign{Front: block.SignText{Text: text}}, layout.Quiet)

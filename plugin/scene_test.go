@@ -161,7 +161,7 @@ func hoppersScene(carts int) scene {
 		fill: func(w *testkit.World, _ int, line []railphysics.Piece) {
 			for i := range perRow {
 				w.Cart(cart.Hopper, line[2*i])
-				w.Do(func(tx *world.Tx) { tx.SetBlock(line[2*i].Pos.Side(cube.FaceUp), block.NewChest(), layout.Quiet) })
+				w.Do(func(tx *world.Tx) { tx.SetBlock(line[2*i].Pos().Side(cube.FaceUp), block.NewChest(), layout.Quiet) })
 			}
 		},
 		stir: func(tx *world.Tx, c *cart.Cart) {
@@ -182,8 +182,8 @@ func yardScene(carts int) scene {
 	return scene{
 		lay: rows(16, carts/16+3, 1),
 		fill: func(w *testkit.World, _ int, line []railphysics.Piece) {
-			w.Set(line[0].Pos, block.Stone{})
-			w.Set(line[len(line)-1].Pos, block.Stone{})
+			w.Set(line[0].Pos(), block.Stone{})
+			w.Set(line[len(line)-1].Pos(), block.Stone{})
 			for _, p := range line[1 : 1+carts/16] {
 				w.Cart(cart.Minecart, p)
 			}

@@ -137,7 +137,7 @@ func TestCheaperSendingDoesNotShow(t *testing.T) {
 	for delay := range 6 {
 		w := testkit.NewWorld(t)
 		track := w.Lay("copper E170")
-		w.Set(track[169].Pos, block.Stone{})
+		w.Set(track[169].Pos(), block.Stone{})
 		eye := testkit.Origin.Vec3().Add(mgl64.Vec3{0, 0, 3})
 		watcher, rider := tapWorld(t, w, eye), tapWorld(t, w, eye)
 		w.Cart(cart.Minecart, w.LayAt(testkit.Origin.Add(cube.Pos{0, 0, 6}), "E1")[0])

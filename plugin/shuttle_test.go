@@ -59,7 +59,7 @@ func runCargoShuttle(t *testing.T, conf world.Config) {
 	openStation(w, track[0], "Mine\n15\nturn")
 	openStation(w, track[1000], "Works\n16\nturn")
 	up, down := cube.Pos{0, 1, 0}, cube.Pos{0, -1, 0}
-	loader, unloader := track[1].Pos.Add(up), track[999].Pos.Add(down)
+	loader, unloader := track[1].Pos().Add(up), track[999].Pos().Add(down)
 	source, sink := loader.Add(up), unloader.Add(down)
 	for pos, b := range map[cube.Pos]world.Block{source: block.NewChest(), loader: block.NewHopper(), unloader: block.NewHopper(), sink: block.NewChest()} {
 		w.Set(pos, b)

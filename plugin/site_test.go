@@ -72,7 +72,7 @@ func (s *site) lay(text string) []railphysics.Piece { return s.Overworld.LayAt(s
 func (s *site) coldTrain(on railphysics.Piece, trailers ...cart.Kind) (train *locomotive.Train, carts []*cart.Cart) {
 	var err error
 	s.Overworld.Do(func(tx *world.Tx) {
-		if train, err = s.Trains.SpawnTrain(tx, on.Pos, on.Out(), trailers...); err == nil {
+		if train, err = s.Trains.SpawnTrain(tx, on.Pos(), on.Out(), trailers...); err == nil {
 			carts = append(carts, train.Carts()...)
 		}
 	})

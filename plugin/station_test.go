@@ -31,7 +31,7 @@ func standSign(w *testkit.World, pos cube.Pos, sign block.Sign) {
 
 // openStation puts a sign that goes on with text south of a rail, and returns its place.
 func openStation(w *testkit.World, at railphysics.Piece, text string) cube.Pos {
-	pos := at.Pos.Side(cube.FaceSouth)
+	pos := at.Pos().Side(cube.FaceSouth)
 	standSign(w, pos, signReading("[station]\n"+text))
 	return pos
 }
@@ -133,10 +133,10 @@ func TestStationSignPlaces(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.NewWorld(t)
 			track := w.Lay(line)
-			standSign(w, track[c.from].Pos.Add(c.offset), c.sign)
+			standSign(w, track[c.from].Pos().Add(c.offset), c.sign)
 			var want []cube.Pos
 			for _, i := range c.want {
-				want = append(want, track[i].Pos)
+				want = append(want, track[i].Pos())
 			}
 			if got := callsIn(w, w.Train(track[5], testkit.Minecarts(2)...), 220); !slices.Equal(got, want) {
 				t.Errorf("the train called at %v, want %v", got, want)
@@ -187,12 +187,12 @@ func TestStationsMakeAShuttle(t *testing.T) {
 			rider.Do(func(_ *world.Tx, p *player.Player) { seat.Board(p) })
 		}
 
-		lap := []cube.Pos{track[20].Pos, east.Pos, track[20].Pos, west.Pos}
+		lap := []cube.Pos{track[20].Pos(), east.Pos(), track[20].Pos(), west.Pos()}
 		if got := callsIn(w, train, 1200); len(got) < 8 || !slices.Equal(got[:8], slices.Concat(lap, lap)) {
 			t.Errorf("with %d trailers it called at %v, want laps of %v", trailers, got, lap)
 		}
 		untilCallingAt := func(p railphysics.Piece) {
-			w.Until(600, func() bool { return calling(train) && train.Locomotive().Body().Piece.Pos == p.Pos })
+			w.Until(600, func() bool { return calling(train) && train.Locomotive().Body().Piece.Pos() == p.Pos() })
 		}
 		untilCallingAt(west)
 		w.Until(30, func() bool { return !calling(train) })
@@ -259,10 +259,10 @@ func TestStationLeavesAParkedTrainOnItsRail(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("E20 boost E1 plain E5")
 	// A sign next to the rail's redstone would be held by it.
-	standSign(w, track[20].Pos.Add(cube.Pos{0, 1, 1}), signReading("[station]\nHarbour\n1\nturn"))
+	standSign(w, track[20].Pos().Add(cube.Pos{0, 1, 1}), signReading("[station]\nHarbour\n1\nturn"))
 	train := w.Train(track[10], testkit.Minecarts(3)...)
 	untilCalling(t, w, train, track[20])
-	bed := track[20].Pos.Side(cube.FaceDown)
+	bed := track[20].Pos().Side(cube.FaceDown)
 	w.Set(bed, block.Stone{})
 	if w.Step(100); train.Summary().Status != locomotive.Parked || headingOf(train) != cube.East {
 		t.Fatalf("the train is %v, heading %v", train.Summary().Status, headingOf(train))
@@ -274,10 +274,10 @@ func TestStationLeavesAParkedTrainOnItsRail(t *testing.T) {
 func TestDeadEndOnlyStopsATrain(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("copper E80")
-	w.Set(track[79].Pos.Side(cube.FaceEast), block.Stone{})
+	w.Set(track[79].Pos().Side(cube.FaceEast), block.Stone{})
 	train := w.Train(track[6], testkit.Minecarts(3)...)
 	w.Step(500)
-	if s := train.Summary(); s.Status != locomotive.Blocked || s.Trailers != 3 || headingOf(train) != cube.East || cube.PosFromVec3(s.Position) != track[79].Pos {
+	if s := train.Summary(); s.Status != locomotive.Blocked || s.Trailers != 3 || headingOf(train) != cube.East || cube.PosFromVec3(s.Position) != track[79].Pos() {
 		t.Errorf("the train is %+v, heading %v", s, headingOf(train))
 	}
 }
@@ -286,7 +286,7 @@ func TestStationAtAWall(t *testing.T) {
 	for _, line := range []string{"E20 S3", "E20 S1"} {
 		w := testkit.NewWorld(t)
 		track := w.Lay(line)
-		last := track[len(track)-1].Pos
+		last := track[len(track)-1].Pos()
 		w.Set(last.Side(cube.FaceSouth), block.Stone{})
 		standSign(w, last.Side(cube.FaceEast), signReading("[station]\nHarbour\n1\nturn"))
 		train := w.Train(track[10], testkit.Minecarts(2)...)
@@ -336,7 +336,7 @@ func TestStationsSwitch(t *testing.T) {
 	if err := w.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Stations = false })); err != nil {
 		t.Fatal(err)
 	}
-	if calls := callsIn(w, train, 60); len(calls) > 0 || train.Locomotive().Position().X() < float64(track[25].Pos.X()) {
+	if calls := callsIn(w, train, 60); len(calls) > 0 || train.Locomotive().Position().X() < float64(track[25].Pos().X()) {
 		t.Errorf("with stations off the train called at %v and is %+v", calls, train.Summary())
 	}
 }
@@ -345,7 +345,7 @@ func TestStationPlayed(t *testing.T) {
 	s := testkit.NewServer(t)
 	w, alex, ctx := s.Overworld, s.Join("Alex"), testkit.Context(t)
 	track := w.LayAt(testkit.Origin.Add(cube.Pos{-8, 0, 0}), "E16")
-	near, far := track[11].Pos.Side(cube.FaceSouth), track[11].Pos.Add(cube.Pos{0, 0, 3})
+	near, far := track[11].Pos().Side(cube.FaceSouth), track[11].Pos().Add(cube.Pos{0, 0, 3})
 	standSign(w, near, signReading(""))
 	standSign(w, far, signReading(""))
 

@@ -71,7 +71,7 @@ func TestUnattendedRunsInEveryDimension(t *testing.T) {
 			track := w.Lay("copper E8 detector E1 plain E900")
 			w.Train(track[4], cart.Chest, cart.Minecart)
 			for _, on := range []bool{true, false} {
-				w.Await("the detector to switch", func(tx *world.Tx) bool { return tx.Block(track[8].Pos).(rail.Block).Track().On == on })
+				w.Await("the detector to switch", func(tx *world.Tx) bool { return tx.Block(track[8].Pos()).(rail.Block).Track().On == on })
 			}
 			awaitTravel(w, 20)
 			s.close()
@@ -81,7 +81,7 @@ func TestUnattendedRunsInEveryDimension(t *testing.T) {
 				t.Errorf("after a restart the train is %+v", got)
 			}
 			w.Await("the land behind to unload", func(tx *world.Tx) bool {
-				_, loaded := tx.BlockLoaded(track[0].Pos)
+				_, loaded := tx.BlockLoaded(track[0].Pos())
 				return !loaded
 			})
 		})

@@ -51,7 +51,7 @@ func windowsShared(s *site) {
 		b.open(c)
 		w := a.open(c)
 		e, _ := a.View().Entity(w.Entity)
-		if len(w.Slots) != test.slots || w.Type != test.screen || w.Position != track[2*i].Pos ||
+		if len(w.Slots) != test.slots || w.Type != test.screen || w.Position != track[2*i].Pos() ||
 			e.Metadata[protocol.EntityDataKeyContainerType] != test.described || e.Metadata[protocol.EntityDataKeyContainerSize] != int32(test.slots) {
 			s.t.Errorf("a %v cart has the window %+v and the metadata %v", test.kind, w, e.Metadata)
 		}
@@ -171,7 +171,7 @@ func hostVetoes(s *site) {
 	g.handle(landlord{})
 	g.wantIgnored(train, carts)
 	g.Must(g.Hold(s.ctx(), 1))
-	g.Must(g.UseOn(s.ctx(), track[7].Pos, cube.FaceUp))
+	g.Must(g.UseOn(s.ctx(), track[7].Pos(), cube.FaceUp))
 	if n := len(g.View().Entities("minecraft:minecart")); n != 2 {
 		s.t.Errorf("there are %d plain and furnace carts, want the first 2", n)
 	}

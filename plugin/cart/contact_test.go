@@ -147,7 +147,7 @@ func TestLocomotivePushesLooseCartsAlong(t *testing.T) {
 
 func TestTrainIsStoppedStillSpaced(t *testing.T) {
 	for name, obstruct := range map[string]func(w *testkit.World, end railphysics.Piece){
-		"a wall": func(w *testkit.World, end railphysics.Piece) { w.Set(end.Pos, block.Stone{}) },
+		"a wall": func(w *testkit.World, end railphysics.Piece) { w.Set(end.Pos(), block.Stone{}) },
 		"a stuck cart": func(w *testkit.World, end railphysics.Piece) {
 			w.Cart(cart.Chest, end)
 			w.Set(at(101, 0, 0), block.Stone{})
@@ -162,7 +162,7 @@ func TestTrainIsStoppedStillSpaced(t *testing.T) {
 			stepApart(t, w, 200)
 			wantSpaced(t, train, 7)
 			loco := train.Locomotive()
-			if short := float64(track[100].Pos.X()) - loco.Position().X(); math.Abs(short-0.49) > 0.03 || loco.Speed() > 0.025 {
+			if short := float64(track[100].Pos().X()) - loco.Position().X(); math.Abs(short-0.49) > 0.03 || loco.Speed() > 0.025 {
 				t.Errorf("the locomotive is %.3f short of it, at %.3f", short, loco.Speed())
 			}
 		})

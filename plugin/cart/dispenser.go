@@ -61,7 +61,7 @@ func (c *Cart) dispense(pos cube.Pos, shape railphysics.Shape) {
 	c.trade()
 
 	ahead := c.body.Facing()
-	if c.body.Piece.Pos != pos {
+	if c.body.Piece.Pos() != pos {
 		// A trailer is put in its place first, and that may be round a corner.
 		ahead = c.body.Pos.Sub(pos.Vec3Middle())
 	}

@@ -174,7 +174,7 @@ func (y *Yard) On(pos cube.Pos) []*Cart {
 	found := y.near(pos.Vec3().Sub(mgl64.Vec3{edge, 0, edge}), pos.Vec3().Add(mgl64.Vec3{1, 0, 1}))
 	on := found[:0]
 	for _, c := range found {
-		if c.body.OnRails && c.body.Piece.Pos == pos {
+		if c.body.OnRails && c.body.Piece.Pos() == pos {
 			on = append(on, c)
 		}
 	}

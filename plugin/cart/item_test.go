@@ -59,7 +59,7 @@ func TestPlacedCartIsCentredAndFacesAlongTheRail(t *testing.T) {
 		{"S3", 0, cube.South}, {"S3", 100, cube.North}, {"E1 U1 E1", 170, cube.West},
 	} {
 		w, kind := testkit.NewWorld(t), cart.Kinds()[i]
-		pos := w.Lay(tc.track)[1].Pos
+		pos := w.Lay(tc.track)[1].Pos()
 		left := placer{mode: world.GameModeSurvival, yaw: tc.yaw}.use(w, item.NewStack(kind.Item(), 1), pos)
 		carts := cartsOf(w)
 		if len(carts) != 1 || left != 0 {
@@ -109,7 +109,7 @@ func TestPlacingConditions(t *testing.T) {
 func TestNameSurvivesPlacingAndBreaking(t *testing.T) {
 	w := testkit.NewWorld(t)
 	named := item.NewStack(cart.Furnace.Item(), 1).WithCustomName("Rocket")
-	placer{mode: world.GameModeSurvival}.use(w, named, w.Lay("E3")[1].Pos)
+	placer{mode: world.GameModeSurvival}.use(w, named, w.Lay("E3")[1].Pos())
 	c := cartsOf(w)[0]
 	if c.NameTag() != "Rocket" {
 		t.Errorf("the cart is named %q", c.NameTag())

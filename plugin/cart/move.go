@@ -110,9 +110,9 @@ func (c *Cart) fall(height float64) {
 }
 
 // Place puts c on the track at the speed given. It does not visit the cell.
-func (c *Cart) Place(p *railphysics.Piece, along, speed float64) {
+func (c *Cart) Place(p railphysics.Piece, along, speed float64) {
 	b := &c.body
-	if b.Speed = speed; b.Along != along || b.Piece != *p || b.Reversed || !b.OnRails {
+	if b.Speed = speed; b.Along != along || b.Piece != p || b.Reversed || !b.OnRails {
 		b.Place(p, along)
 		c.settle()
 	}

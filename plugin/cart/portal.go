@@ -117,7 +117,7 @@ func leaveByRail(tx *world.Tx, p portals.Nether, b *railphysics.Body) {
 			if agreement := way.Dot(pos.Sub(inside).Vec3()); agreement > best {
 				best = agreement
 				piece := railphysics.Facing(pos, r.Track().Shape, inside.Sub(pos).Vec3()).Reverse()
-				b.Place(&piece, piece.Length()/2)
+				b.Place(piece, piece.Length()/2)
 				b.Speed = speed
 			}
 		}

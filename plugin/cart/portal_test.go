@@ -215,7 +215,7 @@ func TestTeleportCancelsAPortalTrip(t *testing.T) {
 		t.Errorf("the cart waits at %.2f, want it in the portal", c.Position())
 	}
 	c.SetSpeed(0)
-	teleport(w, c, track[0].Pos.Vec3Middle())
+	teleport(w, c, track[0].Pos().Vec3Middle())
 	close(busy)
 	nether.Do(func(*world.Tx) {})
 	if w.Step(5); c.Dead() || !c.OnRails() {

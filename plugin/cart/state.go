@@ -132,7 +132,7 @@ func (y *Yard) Spawn(tx *world.Tx, sites ...Site) ([]*Cart, error) {
 	carts := make([]*Cart, len(sites))
 	for i, site := range sites {
 		s := State{ID: y.host.NextID(), Kind: site.Kind, Name: site.Name}
-		s.Body.Place(&site.Piece, site.Along)
+		s.Body.Place(site.Piece, site.Along)
 		carts[i] = y.Restore(tx, s)
 		// The rail under the cart may be as new as the cart is.
 		y.land.Mark(carts[i].chunk)

@@ -126,8 +126,8 @@ func TestPrimedTNTSparesTheTrack(t *testing.T) {
 		}
 		w.Step(2)
 		for _, p := range track {
-			if _, ok := w.Block(p.Pos).(rail.Block); !ok {
-				t.Errorf("the rail at %v is gone", p.Pos)
+			if _, ok := w.Block(p.Pos()).(rail.Block); !ok {
+				t.Errorf("the rail at %v is gone", p.Pos())
 			}
 		}
 		if _, stands := w.Block(at(4, 0, 1)).(block.Dirt); stands != veto {
@@ -142,7 +142,7 @@ func TestPrimedTNTSparesTheTrack(t *testing.T) {
 func TestCrashedTNTWrecksTheTrack(t *testing.T) {
 	w, track, _ := minefield(t, "E4")
 	ram(0.4, 10, func(w *testkit.World) { w.Set(at(4, 0, 0), block.Stone{}) })(w, w.Cart(cart.TNT, track[1]))
-	if _, ok := w.Block(track[3].Pos).(rail.Block); ok {
+	if _, ok := w.Block(track[3].Pos()).(rail.Block); ok {
 		t.Error("the rail under the blast is still there")
 	}
 }

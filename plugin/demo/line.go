@@ -63,7 +63,7 @@ func lay(tx *world.Tx) error {
 		return err
 	}
 	for i, p := range track {
-		embank(tx, p.Pos)
+		embank(tx, p.Pos())
 		ditch(tx, p, track[(i+1)%len(track)])
 	}
 	for _, s := range Stations {
@@ -85,7 +85,7 @@ func embank(tx *world.Tx, pos cube.Pos) {
 // ditch digs out the ground under any gap between p and next, so that trains have to fly.
 func ditch(tx *world.Tx, p, next railphysics.Piece) {
 	ahead := p.Out().Face()
-	for pos := p.Pos.Side(ahead); pos.X() != next.Pos.X() || pos.Z() != next.Pos.Z(); pos = pos.Side(ahead) {
+	for pos := p.Pos().Side(ahead); pos.X() != next.Pos().X() || pos.Z() != next.Pos().Z(); pos = pos.Side(ahead) {
 		for dug := range cube.Range3D(pos.Add(cube.Pos{0, -2, -2}), pos.Add(cube.Pos{0, -1, 2})) {
 			tx.SetBlock(dug, nil, layout.Quiet)
 		}

@@ -84,7 +84,7 @@ func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotiv
 // clear ahead of c. A train cannot be refused a cell that it stands in, and takes it
 // from one that is only on its way.
 func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, ok bool) {
-	at, cell := locate(s.Pos)
+	at, cell := locate(s.Pos())
 	mine := claim{start: s.Start, length: float32(s.Length()), cell: cell, out: uint8(s.Out())}
 	if n := len(c.held); n > 0 && c.held[n-1].tile.corner == at {
 		mine.tile = c.held[n-1].tile

@@ -28,7 +28,7 @@ func TestLoopCanBeFollowedAllTheWayRound(t *testing.T) {
 
 func TestGapsAndDropsLayNothing(t *testing.T) {
 	track := testkit.NewWorld(t).LayAt(cube.Pos{0, 64, 0}, "N1 G3 V2 N1")
-	if len(track) != 2 || track[1].Pos != (cube.Pos{0, 62, -4}) {
+	if len(track) != 2 || track[1].Pos() != (cube.Pos{0, 62, -4}) {
 		t.Errorf("laid %+v", track)
 	}
 }

@@ -90,7 +90,7 @@ func TestWhatStopsATrainLeavesItSpaced(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLine(t, "copper E25", reckless)
-			l.put(l.track[24].Pos, block.Stone{})
+			l.put(l.track[24].Pos(), block.Stone{})
 			l.phases(func(phase float64) {
 				nose, train := obstruct(l), l.running(11, 7, 1.2, phase)
 				carts := train.Trailers()
@@ -147,7 +147,7 @@ func TestTrailersQueueAtAWallBuiltInTheTrain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLine(t, tc.track)
-			wall := l.track[20].Pos.Add(tc.wall)
+			wall := l.track[20].Pos().Add(tc.wall)
 			was := l.Block(wall)
 			l.phases(func(phase float64) {
 				l.put(wall, was)
@@ -198,7 +198,7 @@ func TestTrailersAreNotSpreadOffTheEnd(t *testing.T) {
 
 func TestTrailersTakeTheLocomotivesBranch(t *testing.T) {
 	l := newLine(t, "copper E20 S50")
-	points := l.track[20].Pos
+	points := l.track[20].Pos()
 	l.LayAt(points.Side(cube.FaceNorth), "copper N9")
 	l.phases(func(phase float64) {
 		l.put(points, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: railphysics.SouthWest}))
@@ -257,17 +257,17 @@ func TestEveryCellActsAtTopSpeed(t *testing.T) {
 		l.running(15, 0, 2, 0.3)
 		l.Step(12)
 		for _, p := range l.track[first : first+cells] {
-			if !l.Block(p.Pos).(rail.Detector).On {
-				t.Errorf("the detector at %v is off", p.Pos)
+			if !l.Block(p.Pos()).(rail.Detector).On {
+				t.Errorf("the detector at %v is off", p.Pos())
 			}
 		}
 	})
 	t.Run("trailers", func(t *testing.T) {
 		l := newLine(t, "copper E20 activator E1 plain E4 S1 E1 S1 E50", noPenalty)
-		chest := l.track[26].Pos.Side(cube.FaceUp)
+		chest := l.track[26].Pos().Side(cube.FaceUp)
 		l.phases(func(phase float64) {
 			l.put(chest, block.NewChest())
-			l.put(l.track[22].Pos, rail.New(railphysics.Rail{Kind: railphysics.Activator, Shape: railphysics.EastWest}))
+			l.put(l.track[22].Pos(), rail.New(railphysics.Rail{Kind: railphysics.Activator, Shape: railphysics.EastWest}))
 			train := l.Train(l.track[15], cart.TNT, cart.Hopper, cart.TNT, cart.TNT)
 			l.Do(func(tx *world.Tx) {
 				_, _ = tx.Block(chest).(block.Chest).Inventory(tx, chest).AddItem(item.NewStack(item.Apple{}, 1))
@@ -324,7 +324,7 @@ func TestChangedBlockCountsInTheNextTick(t *testing.T) {
 				loco.SetSpeed(1)
 				l.Step(5)
 				before := loco.Position()
-				set(l, l.track[10].Pos.Add(tc.offset), tc.block)
+				set(l, l.track[10].Pos().Add(tc.offset), tc.block)
 				l.Step(1)
 				if got := loco.Position().Sub(before); got.Sub(tc.move).Len() > tolerance || loco.OnRails() != tc.onRails {
 					t.Errorf("moved %v, on rails %v; want %v, %v", got, loco.OnRails(), tc.move, tc.onRails)
@@ -335,7 +335,7 @@ func TestChangedBlockCountsInTheNextTick(t *testing.T) {
 			l := newLine(t, "E9")
 			c := l.standing(5, 2).Trailers()[1]
 			l.Step(5)
-			set(l, l.track[2].Pos, block.Air{})
+			set(l, l.track[2].Pos(), block.Air{})
 			if l.Step(1); c.OnRails() {
 				t.Error("the trailer is still on a rail")
 			}

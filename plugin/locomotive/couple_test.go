@@ -72,15 +72,15 @@ func TestWhatDoesNotCouple(t *testing.T) {
 		"ahead":                func(l *line, _ *locomotive.Train) { l.carts(6) },
 		"tagged as in a train": func(l *line, _ *locomotive.Train) { l.carts(4)[0].AddTag(cart.TagTrain) },
 		"on the next track": func(l *line, _ *locomotive.Train) {
-			l.Cart(cart.Minecart, l.LayAt(l.track[0].Pos.Side(cube.FaceSouth), "E9")[4])
+			l.Cart(cart.Minecart, l.LayAt(l.track[0].Pos().Side(cube.FaceSouth), "E9")[4])
 		},
 		"across a break": func(l *line, _ *locomotive.Train) {
 			l.carts(3)
-			l.put(l.track[4].Pos, nil)
+			l.put(l.track[4].Pos(), nil)
 		},
 		"off the rails": func(l *line, _ *locomotive.Train) {
 			l.carts(4)
-			l.put(l.track[4].Pos, nil)
+			l.put(l.track[4].Pos(), nil)
 		},
 		"without fuel": func(l *line, train *locomotive.Train) {
 			l.carts(4)
@@ -129,7 +129,7 @@ func TestDisconnecting(t *testing.T) {
 	for why, act := range map[trailer.Reason]func(l *line, train *locomotive.Train, c *cart.Cart){
 		trailer.Removed:  func(l *line, _ *locomotive.Train, c *cart.Cart) { l.Do(c.Remove) },
 		trailer.Untagged: func(_ *line, _ *locomotive.Train, c *cart.Cart) { c.RemoveTag(cart.TagTrain) },
-		trailer.Stalled:  func(l *line, _ *locomotive.Train, c *cart.Cart) { l.put(c.Body().Piece.Pos, nil) },
+		trailer.Stalled:  func(l *line, _ *locomotive.Train, c *cart.Cart) { l.put(c.Body().Piece.Pos(), nil) },
 		trailer.Released: func(l *line, train *locomotive.Train, c *cart.Cart) {
 			l.Do(func(tx *world.Tx) { train.Uncouple(tx, c) })
 		},

@@ -122,7 +122,7 @@ func (t *Train) Stoke() {
 	y, boosted := t.loco.Yard(), t.loco.Boosted()
 	var rail railphysics.Rail
 	if b := t.loco.Body(); b.OnRails && t.rules.Toggle {
-		rail = y.Land().Cell(b.Piece.Pos).Rail
+		rail = y.Land().Cell(b.Piece.Pos()).Rail
 	}
 	wasLit := t.fire.Lit
 	if t.fire.Parked = rail.Brakes(); t.fire.Parked || rail.Boosts() || boosted && t.rules.Toggle {

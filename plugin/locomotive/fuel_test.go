@@ -171,10 +171,10 @@ func TestPoweringTheRailRestartsAParkedTrain(t *testing.T) {
 	l.Step(40)
 	l.burning(train, false, 1600)
 
-	l.Set(l.track[10].Pos.Side(cube.FaceNorth), block.RedstoneBlock{})
+	l.Set(l.track[10].Pos().Side(cube.FaceNorth), block.RedstoneBlock{})
 	l.Until(3, func() bool { return train.Fire().Lit })
 	l.Step(5)
-	l.Set(l.track[10].Pos.Side(cube.FaceNorth), nil)
+	l.Set(l.track[10].Pos().Side(cube.FaceNorth), nil)
 	l.Step(40)
 	l.burning(train, true, 1554)
 	l.near("the speed with the trailers past the brake", train.Locomotive().Speed(), 0.34)

@@ -150,7 +150,7 @@ func (l *line) reading(c *cart.Cart) (at float64) {
 	l.t.Helper()
 	from := l.track[0].At(0)
 	for _, p := range l.track {
-		if at += level(p.At(0).Sub(from)); c.OnRails() && c.Body().Piece.Pos == p.Pos {
+		if at += level(p.At(0).Sub(from)); c.OnRails() && c.Body().Piece.Pos() == p.Pos() {
 			return at + level(c.Position().Sub(p.At(0)))
 		}
 		at, from = at+p.Length(), p.At(p.Length())

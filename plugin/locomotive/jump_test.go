@@ -71,7 +71,7 @@ func TestJumpThatTheLocomotiveJustClearsLeavesTheTrainWhole(t *testing.T) {
 func TestTrainSlidesOverIceOntoRails(t *testing.T) {
 	l := newLine(t, "copper E14 G10 E90")
 	for x := range 10 {
-		l.put(l.track[13].Pos.Add(cube.Pos{x + 1, -1}), block.PackedIce{})
+		l.put(l.track[13].Pos().Add(cube.Pos{x + 1, -1}), block.PackedIce{})
 	}
 	l.phases(func(phase float64) {
 		train := l.running(11, 7, 1.2, phase)
@@ -85,7 +85,7 @@ func TestTrainSlidesOverIceOntoRails(t *testing.T) {
 func TestTrainThatRunsOffTheEndShedsWhatStalls(t *testing.T) {
 	l := newLine(t, "copper E14")
 	for x := range 30 {
-		l.put(l.track[13].Pos.Add(cube.Pos{x + 1, -1}), block.Stone{})
+		l.put(l.track[13].Pos().Add(cube.Pos{x + 1, -1}), block.Stone{})
 	}
 	l.phases(func(phase float64) {
 		train := l.running(11, 7, 1.2, phase)

@@ -14,7 +14,7 @@ func Bearing(w World, b, other *Body) (towards, away mgl64.Vec3, ok bool) {
 	for _, first := range [...]Piece{b.Piece, b.Piece.Reverse()} {
 		p, stop := first, Clear
 		for i := 0; i < cells && stop == Clear; i++ {
-			if p, _, stop = Follow(w, p); stop == Clear && p.Pos == other.Piece.Pos {
+			if p, _, stop = Follow(w, p); stop == Clear && p.Pos() == other.Piece.Pos() {
 				return first.heading(), p.heading(), true
 			}
 		}
@@ -23,7 +23,7 @@ func Bearing(w World, b, other *Body) (towards, away mgl64.Vec3, ok bool) {
 }
 
 // heading returns the level unit vector along p.
-func (p *Piece) heading() mgl64.Vec3 {
+func (p Piece) heading() mgl64.Vec3 {
 	step := p.step()
 	return mgl64.Vec3{step[0], 0, step[2]}
 }

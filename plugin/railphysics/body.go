@@ -24,19 +24,19 @@ type Body struct {
 }
 
 // Place puts b on p, facing along it. Its Speed is left as it is.
-func (b *Body) Place(p *Piece, along float64) {
-	b.Piece, b.OnRails, b.Reversed = *p, true, false
+func (b *Body) Place(p Piece, along float64) {
+	b.Piece, b.OnRails, b.Reversed = p, true, false
 	b.slideTo(along)
 }
 
 // slideTo moves b along its Piece. It does without At because Go moves an array in
 // wider steps than it fills one, which stalls the processor each time.
 func (b *Body) slideTo(along float64) {
-	p, l := &b.Piece, &lines[b.Piece.path&63]
+	p, l := b.Piece, &lines[b.Piece.path&63]
 	b.Along = along
-	for axis := range b.Pos {
-		b.Pos[axis] = float64(p.Pos[axis]) + l.start[axis] + l.step[axis]*along
-	}
+	b.Pos[0] = float64(p.X) + l.start[0] + l.step[0]*along
+	b.Pos[1] = float64(p.Y) + l.start[1] + l.step[1]*along
+	b.Pos[2] = float64(p.Z) + l.start[2] + l.step[2]*along
 }
 
 // Derail takes b off the rails, still moving as it was.

@@ -6,7 +6,7 @@
 //
 //	m := railphysics.Mover{World: w, Traffic: t, Rules: rules}
 //	var b railphysics.Body
-//	b.Place(new(railphysics.Facing(pos, railphysics.EastWest, east)), 0.5)
+//	b.Place(railphysics.Facing(pos, railphysics.EastWest, east), 0.5)
 //	b.Speed = 0.4
 //	for range 20 {
 //		m.Step(&b, &railphysics.Drive{Drag: railphysics.EmptyDrag})

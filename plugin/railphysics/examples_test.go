@@ -169,12 +169,12 @@ func TestWallKicksACartOffAPoweredRail(t *testing.T) {
 	w := newWorld(t)
 	track := w.Lay("boost E12")
 	wall := func(pos cube.Pos) { w.Do(func(tx *world.Tx) { tx.SetBlock(pos, block.Stone{}, layout.Quiet) }) }
-	wall(track[0].Pos.Side(cube.FaceWest))
+	wall(track[0].Pos().Side(cube.FaceWest))
 	follow(t, w, empty(w, track[0].Reverse()), speeds(0.2, 0.255, 0.3086, 0.3609, 0.4119, 0.46, 0.46, 0.46))
 
 	boxed := w.LayAt(cube.Pos{0, 64, 0}, "boost S1")[0]
-	wall(boxed.Pos.Side(cube.FaceNorth))
-	wall(boxed.Pos.Side(cube.FaceSouth))
+	wall(boxed.Pos().Side(cube.FaceNorth))
+	wall(boxed.Pos().Side(cube.FaceSouth))
 	c := empty(w, boxed.Reverse())
 	w.Step(1)
 	near(t, "southward speed between two blocks", c.Velocity()[2], 0.2)
@@ -215,7 +215,7 @@ func TestWaterSlowsCarts(t *testing.T) {
 			track := w.Lay(tc.track)
 			w.Do(func(tx *world.Tx) {
 				for _, p := range track {
-					tx.SetLiquid(p.Pos, block.Water{Depth: 8, Still: true})
+					tx.SetLiquid(p.Pos(), block.Water{Depth: 8, Still: true})
 				}
 			})
 			c := tc.load(w, track[0])

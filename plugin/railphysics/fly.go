@@ -106,7 +106,7 @@ func (m *Mover) fly(share float64) float64 {
 		m.fall(delta[1])
 		m.slide(mgl64.Vec3{delta[0], 0, delta[2]})
 		if m.land() {
-			if !m.Traffic.Visit(b.Piece.Pos, m.rail) {
+			if !m.Traffic.Visit(b.Piece.Pos(), m.rail) {
 				return 0
 			}
 			return share * left / strides
@@ -218,7 +218,7 @@ func (m *Mover) land() bool {
 	if b.Vel[1] > 0 && shift[1] < 0 || m.Traffic.Sweep(b.Pos, shift) < 1 {
 		return false
 	}
-	b.Place(&p, along)
+	b.Place(p, along)
 	b.Speed, b.Reversed, m.rail = speed, flatDot(b.Heading, p.step()) < 0, rail
 	b.Vel, b.Grounded, b.Fall = mgl64.Vec3{}, false, 0
 	if m.d.Trail != nil && !b.Reversed {

@@ -20,7 +20,7 @@ const (
 // the probe and every look-ahead go through it, so they all agree on the way.
 func Follow(w World, p Piece) (Piece, Rail, Stop) {
 	out := p.Out()
-	in, pos := opposite(out), p.Pos
+	in, pos := opposite(out), p.Pos()
 	pos[0] += offsets[out][0]
 	pos[2] += offsets[out][2]
 	if p.path&rising != 0 {
@@ -36,7 +36,7 @@ func Follow(w World, p Piece) (Piece, Rail, Stop) {
 			return p, Rail{}, End
 		}
 	case !cell.Shape.Sloped():
-		return Piece{Pos: pos, Shape: cell.Shape, path: path(in)<<2 | path(exit(w, pos, cell.Shape, in))}, cell.Rail, Clear
+		return NewPiece(pos, cell.Shape, in, exit(w, pos, cell.Shape, in)), cell.Rail, Clear
 	case !cell.Shape.Climbs(out):
 		return p, Rail{}, End
 	}

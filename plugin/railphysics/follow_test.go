@@ -75,8 +75,8 @@ func TestFollow(t *testing.T) {
 		case stop != tc.stop:
 			t.Errorf("%s: stop %d, want %d", tc.name, stop, tc.stop)
 		case stop != Clear:
-		case p.Pos != tc.pos || p.Out() != tc.out:
-			t.Errorf("%s: %v towards %v, want %v towards %v", tc.name, p.Pos, p.Out(), tc.pos, tc.out)
+		case p.Pos() != tc.pos || p.Out() != tc.out:
+			t.Errorf("%s: %v towards %v, want %v towards %v", tc.name, p.Pos(), p.Out(), tc.pos, tc.out)
 		case p.At(0).Sub(tc.from.At(tc.from.Length())).Len() > 1e-9:
 			t.Errorf("%s: the track jumps to %v", tc.name, p.At(0))
 		}
@@ -96,7 +96,7 @@ func TestPieceGeometry(t *testing.T) {
 		{NewPiece(cube.Pos{}, AscendingEast, cube.East, cube.West), 1, mgl64.Vec3{0.5, 0.5625, 0.5}, cube.Rotation{90, 45}},
 	} {
 		var b Body
-		b.Place(&tc.piece, tc.length/2)
+		b.Place(tc.piece, tc.length/2)
 		if math.Abs(tc.piece.Length()-tc.length) > 1e-9 || b.Pos.Sub(tc.middle).Len() > 1e-9 || mgl64.Vec2(b.Rotation()).Sub(mgl64.Vec2(tc.rotation)).Len() > 1e-9 {
 			t.Errorf("shape %d is %v long, with its middle at %v and facing %v", tc.piece.Shape, tc.piece.Length(), b.Pos, b.Rotation())
 		}
@@ -107,7 +107,7 @@ func TestPieceGeometry(t *testing.T) {
 // the middle of its first cell.
 func travelled(l land, from, ticks int) *Trail {
 	b, trail := &Body{Speed: 0.5}, &Trail{}
-	b.Place(new(eastward(from)), 0.5)
+	b.Place(eastward(from), 0.5)
 	trail.Sync(b)
 	for range ticks {
 		l.mover().Step(b, &Drive{Drag: 1, Trail: trail})

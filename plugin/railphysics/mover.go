@@ -70,7 +70,7 @@ func (m *Mover) Step(b *Body, d *Drive) Result {
 	switch {
 	case m.seated() || m.land():
 		speed = b.Speed
-		if !m.Traffic.Visit(b.Piece.Pos, m.rail) {
+		if !m.Traffic.Visit(b.Piece.Pos(), m.rail) {
 			share = 0
 		} else if !d.Towed {
 			m.accelerate()
@@ -106,8 +106,8 @@ func (m *Mover) seated() bool {
 	if !b.OnRails {
 		return false
 	}
-	m.rail = m.World.Cell(b.Piece.Pos).Rail
-	if m.rail.Carries(&b.Piece) && (m.rail.Shape == b.Piece.Shape || b.Speed > 0 || m.d.Hauling) {
+	m.rail = m.World.Cell(b.Piece.Pos()).Rail
+	if m.rail.Carries(b.Piece) && (m.rail.Shape == b.Piece.Shape || b.Speed > 0 || m.d.Hauling) {
 		return true
 	}
 	b.Derail()
@@ -116,6 +116,6 @@ func (m *Mover) seated() bool {
 }
 
 // Carries reports whether a cart can still run along p, now that its cell holds r.
-func (r Rail) Carries(p *Piece) bool {
+func (r Rail) Carries(p Piece) bool {
 	return r.Kind != None && (r.Shape == p.Shape || !r.Shape.Sloped() && !p.Shape.Sloped())
 }

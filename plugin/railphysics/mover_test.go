@@ -15,7 +15,7 @@ func TestRiderNudgesACart(t *testing.T) {
 		for x := range 20 {
 			l[cube.Pos{x}] = Cell{Rail{Kind: kind, Shape: EastWest}, Loaded}
 		}
-		b.Place(new(eastward(19)), 0.5)
+		b.Place(eastward(19), 0.5)
 		ticks := 0
 		for ; b.Speed <= 0.1 && ticks < 200; ticks++ {
 			l.mover().Step(b, &Drive{Drag: RiddenDrag, Input: mgl64.Vec3{-1, 0, 0}})
@@ -30,7 +30,7 @@ func TestDipStopsOnlyASlowCart(t *testing.T) {
 	l := land{{}: plain(AscendingWest), {1}: plain(AscendingEast)}
 	for speed, stops := range map[float64]bool{0.06: true, 0.07: false} {
 		b := &Body{Speed: speed}
-		b.Place(new(NewPiece(cube.Pos{}, AscendingWest, cube.West, cube.East)), 0.99)
+		b.Place(NewPiece(cube.Pos{}, AscendingWest, cube.West, cube.East), 0.99)
 		if l.mover().Step(b, &Drive{Drag: 1}); (b.Speed == 0) != stops {
 			t.Errorf("from %v it is doing %v", speed, b.Speed)
 		}
@@ -45,7 +45,7 @@ func TestWallStopsACartAtItsFace(t *testing.T) {
 		for speed := 0.1; speed < TopSpeed; speed += 0.1 {
 			l[cube.Pos{}] = plain(EastWest)
 			b := &Body{Speed: speed}
-			b.Place(new(eastward(0)), 0.5)
+			b.Place(eastward(0), 0.5)
 			for range 20 {
 				l.mover().Step(b, &Drive{Drag: 1})
 			}
@@ -92,14 +92,14 @@ func TestCartsStayOutOfBlocksOnAnyTrack(t *testing.T) {
 		m, b, trail := l.mover(), &Body{}, &Trail{}
 		start := rails[r.IntN(len(rails))]
 		delete(l, start.Side(cube.FaceUp))
-		b.Place(new(Facing(start, l[start].Shape, mgl64.Vec3{1, 0, 1})), 0.3)
+		b.Place(Facing(start, l[start].Shape, mgl64.Vec3{1, 0, 1}), 0.3)
 		for tick := range 100 {
 			switch r.IntN(20) {
 			case 0, 1:
 				b.SetVelocity(mgl64.Vec3{r.Float64()*4 - 2, r.Float64() - 0.5, r.Float64()*4 - 2})
 			case 2:
 				if b.OnRails {
-					delete(l, b.Piece.Pos)
+					delete(l, b.Piece.Pos())
 				}
 			}
 			before := *b

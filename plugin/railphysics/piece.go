@@ -14,7 +14,15 @@ const railHeight = 1.0 / 16
 // of one edge to the middle of another. The edges need not be those that Shape
 // joins, since a cart may run through points from behind, or across a rail.
 type Piece struct {
-	Pos   cube.Pos
+	// X, Y and Z are its cell. They are narrow because a large railway's tick is
+	// mostly spent fetching pieces and carts from memory.
+	X, Y, Z int32
+	course
+}
+
+// course is the rest of a Piece. Go keeps a struct in registers only if it has four
+// fields at most.
+type course struct {
 	Shape Shape
 	path  path
 }
@@ -44,7 +52,7 @@ var (
 func drawLines() (all [64]line) {
 	edge := func(d cube.Direction) mgl64.Vec3 { return mgl64.Vec3{0.5, railHeight, 0.5}.Add(unit(d).Mul(0.5)) }
 	for i := range all {
-		p := Piece{path: path(i)}
+		p := Piece{course: course{path: path(i)}}
 		if p.In() == p.Out() {
 			continue
 		}
@@ -80,7 +88,7 @@ func NewPiece(pos cube.Pos, s Shape, in, out cube.Direction) Piece {
 	} else if s.Sloped() {
 		p |= falling
 	}
-	return Piece{Pos: pos, Shape: s, path: p}
+	return Piece{int32(pos[0]), int32(pos[1]), int32(pos[2]), course{s, p}}
 }
 
 // Facing returns the track of the rail at pos, directed the way nearer to v.
@@ -92,6 +100,9 @@ func Facing(pos cube.Pos, s Shape, v mgl64.Vec3) Piece {
 	return NewPiece(pos, s, b, a)
 }
 
+// Pos returns the cell of p.
+func (p Piece) Pos() cube.Pos { return cube.Pos{int(p.X), int(p.Y), int(p.Z)} }
+
 // In returns the side by which p is entered.
 func (p Piece) In() cube.Direction { return cube.Direction(p.path >> 2 & 3) }
 
@@ -99,30 +110,30 @@ func (p Piece) In() cube.Direction { return cube.Direction(p.path >> 2 & 3) }
 func (p Piece) Out() cube.Direction { return cube.Direction(p.path & 3) }
 
 // Reverse returns the same track in the other direction.
-func (p Piece) Reverse() Piece { return NewPiece(p.Pos, p.Shape, p.Out(), p.In()) }
+func (p Piece) Reverse() Piece { return NewPiece(p.Pos(), p.Shape, p.Out(), p.In()) }
 
 // Length returns the horizontal length of p: 1, or 0.7071 round a corner.
-func (p *Piece) Length() float64 { return lines[p.path&63].length }
+func (p Piece) Length() float64 { return lines[p.path&63].length }
 
 // Buffer returns how far along p a cart is when its nose reaches the next cell.
-func (p *Piece) Buffer() float64 { return lines[p.path&63].buffer }
+func (p Piece) Buffer() float64 { return lines[p.path&63].buffer }
 
 // At returns the point that lies along blocks from the start of p.
-func (p *Piece) At(along float64) mgl64.Vec3 {
+func (p Piece) At(along float64) mgl64.Vec3 {
 	l := &lines[p.path&63]
 	return mgl64.Vec3{
-		float64(p.Pos[0]) + l.start[0] + l.step[0]*along,
-		float64(p.Pos[1]) + l.start[1] + l.step[1]*along,
-		float64(p.Pos[2]) + l.start[2] + l.step[2]*along,
+		float64(p.X) + l.start[0] + l.step[0]*along,
+		float64(p.Y) + l.start[1] + l.step[1]*along,
+		float64(p.Z) + l.start[2] + l.step[2]*along,
 	}
 }
 
 // Project returns how far along p the point nearest to pos lies, seen from above.
-func (p *Piece) Project(pos mgl64.Vec3) float64 {
+func (p Piece) Project(pos mgl64.Vec3) float64 {
 	return mgl64.Clamp(flatDot(pos.Sub(p.At(0)), p.step()), 0, p.Length())
 }
 
-func (p *Piece) step() mgl64.Vec3 { return lines[p.path&63].step }
+func (p Piece) step() mgl64.Vec3 { return lines[p.path&63].step }
 
 // flatDot is the dot product of a and b seen from above.
 func flatDot(a, b mgl64.Vec3) float64 { return a[0]*b[0] + a[2]*b[2] }

@@ -28,7 +28,7 @@ func (m *Mover) roll(share float64) float64 {
 			return 0
 		}
 		if rail.Kind == Detector && !rail.On && length-b.Along < detectorReach {
-			m.Traffic.Press(next.Pos)
+			m.Traffic.Press(next.Pos())
 		}
 		if left -= want; left <= 0 {
 			return 0
@@ -101,7 +101,7 @@ func (m *Mover) cross(next Piece, rail Rail, left float64) float64 {
 	if m.d.Trail != nil && !b.Reversed {
 		m.d.Trail.Push(next)
 	}
-	if !m.Traffic.Visit(next.Pos, rail) {
+	if !m.Traffic.Visit(next.Pos(), rail) {
 		return 0
 	}
 	if dip && b.Speed < dipBelow && m.d.Thrust == 0 && !m.d.Towed {

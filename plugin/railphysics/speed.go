@@ -9,7 +9,7 @@ import (
 // accelerate works out the cart's speed for this tick from the cell it starts in.
 func (m *Mover) accelerate() {
 	b, d := m.b, m.d
-	copper, wet := m.World.Bed(b.Piece.Pos)
+	copper, wet := m.World.Bed(b.Piece.Pos())
 
 	v := m.slope(b.Speed, wet)
 	if push := flatDot(d.Input, b.Piece.step()); push != 0 && math.Abs(v) < riderBelow {
@@ -60,7 +60,7 @@ func (m *Mover) enter() {
 	if m.d.Towed || m.rail.Kind != Powered && !m.b.Piece.Shape.Sloped() {
 		return
 	}
-	_, wet := m.World.Bed(m.b.Piece.Pos)
+	_, wet := m.World.Bed(m.b.Piece.Pos())
 	m.govern(m.boost(m.brake(m.slope(m.b.Speed, wet))))
 }
 
@@ -122,7 +122,7 @@ func (m *Mover) boost(v float64) float64 {
 	// Ends lists south or east first, and a block at the other end wins.
 	second, first := p.Shape.Ends()
 	for _, side := range [...]cube.Direction{first, second} {
-		if m.World.Cell(p.Pos.Add(offsets[side])).Is(Conductor) {
+		if m.World.Cell(p.Pos().Add(offsets[side])).Is(Conductor) {
 			return math.Copysign(math.Abs(v)+kick, -flatDot(unit(side), p.step()))
 		}
 	}

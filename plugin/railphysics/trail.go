@@ -22,7 +22,7 @@ func (s *Span) End() float64 { return s.Start + s.Length() }
 // Meets reports whether next begins where s ends, with no flight between them.
 func (s *Span) Meets(next *Span) bool {
 	step := &offsets[s.Out()]
-	return next.Start-s.End() < restSpeed && next.Pos[0] == s.Pos[0]+step[0] && next.Pos[2] == s.Pos[2]+step[2]
+	return next.Start-s.End() < restSpeed && int(next.X-s.X) == step[0] && int(next.Z-s.Z) == step[2]
 }
 
 // Centre returns the reading at the middle of s.
@@ -40,7 +40,7 @@ func (t *Trail) Push(p Piece) {
 // land adds the piece on which a flight ended.
 func (t *Trail) land(p Piece, along float64) {
 	start := t.Head - along
-	if n := len(t.Spans); n > 0 && t.Spans[n-1].Pos == p.Pos {
+	if n := len(t.Spans); n > 0 && t.Spans[n-1].Pos() == p.Pos() {
 		t.Spans = t.Spans[:n-1]
 	}
 	if n := len(t.Spans); n > 0 {
@@ -92,7 +92,7 @@ func (t *Trail) Unbroken(tail float64) bool {
 
 // Trim forgets pieces that end before the reading at, several at a time.
 func (t *Trail) Trim(at float64) {
-	const batch = 8
+	const batch = 4
 	if len(t.Spans) > batch && t.Spans[batch].Start <= at {
 		t.Drop(batch)
 	}

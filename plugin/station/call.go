@@ -84,7 +84,7 @@ func (c *Call) search(land cart.Land, r *route.Route, head float64) {
 		first--
 	}
 	for i, sure := first, true; i < len(r.Spans); i++ {
-		pos, at := r.Spans[i].Pos, r.Spans[i].Centre()
+		pos, at := r.Spans[i].Pos(), r.Spans[i].Centre()
 		if c.due && at >= c.mark {
 			return
 		}

@@ -95,13 +95,13 @@ func (r *Rake) rail(land cart.Land, i int) railphysics.Rail {
 	if j := i - r.unread; j >= 0 && j < len(r.rails) {
 		return r.rails[j]
 	}
-	return land.Cell(r.Trail.Spans[i].Pos).Rail
+	return land.Cell(r.Trail.Spans[i].Pos()).Rail
 }
 
 // passable reports whether a trailer may be moved through the span at index i.
 func (r *Rake) passable(land cart.Land, i int) bool {
 	s := &r.Trail.Spans[i]
-	return r.rail(land, i).Carries(&s.Piece) && (!s.Shape.Sloped() || !railphysics.Roofed(land, s.Pos, s.Shape))
+	return r.rail(land, i).Carries(s.Piece) && (!s.Shape.Sloped() || !railphysics.Roofed(land, s.Pos(), s.Shape))
 }
 
 // reach returns how far from its place t may be before it has moved in this tick.
@@ -152,10 +152,10 @@ func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, 
 		return obstructed
 	}
 	t.At, c.Unplaced = target, 0
-	c.Place(&span.Piece, target-span.Start, speed)
+	c.Place(span.Piece, target-span.Start, speed)
 	// It has been in the cell that it starts from already, unless it stays there.
 	for i := min(first+1, to); i <= max(last-1, to); i++ {
-		if rail := r.rail(land, i); c.Minds(rail) && !c.Visit(spans[i].Pos, rail) {
+		if rail := r.rail(land, i); c.Minds(rail) && !c.Visit(spans[i].Pos(), rail) {
 			break
 		}
 	}
@@ -178,7 +178,7 @@ func (r *Rake) open(land cart.Land, t *Trailer, first, last, to int, target floa
 	// trailer's own physics can tell.
 	span := &spans[to]
 	nosing := target > max(t.At+slack, span.Start+span.Buffer()) && to+1 < len(spans)
-	return r.rail(land, to).Carries(&span.Piece) && (!nosing || r.passable(land, to+1))
+	return r.rail(land, to).Carries(span.Piece) && (!nosing || r.passable(land, to+1))
 }
 
 // clear reports whether no other cart stands between t and the reading target, which

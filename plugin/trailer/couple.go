@@ -31,7 +31,7 @@ func (r *Rake) Next(land railphysics.World, loco *cart.Cart) (next Trailer, ok b
 		s := &spans[i]
 		if i < probe.Index {
 			// Behind the train, the track as it lies now counts, not as it once did.
-			if !land.Cell(s.Pos).Lies(s.Shape) {
+			if !land.Cell(s.Pos()).Lies(s.Shape) {
 				r.Trail.Drop(i + 1)
 				break
 			}
@@ -39,7 +39,7 @@ func (r *Rake) Next(land railphysics.World, loco *cart.Cart) (next Trailer, ok b
 				break
 			}
 		}
-		for _, c := range y.On(s.Pos) {
+		for _, c := range y.On(s.Pos()) {
 			at, along := reading(s, c)
 			if along && c.Locomotive() != loco && at <= anchor && at > anchor-scanReach && (!ok || at > next.At) {
 				next, ok = Trailer{c, Link{At: at, OnTrail: true}}, true
@@ -57,7 +57,7 @@ func (r *Rake) Next(land railphysics.World, loco *cart.Cart) (next Trailer, ok b
 func reading(s *railphysics.Span, c *cart.Cart) (at float64, along bool) {
 	b := c.Body()
 	in, out := b.Piece.In(), b.Piece.Out()
-	along = b.Piece.Pos == s.Pos && (in == s.In() || in == s.Out() || out == s.In() || out == s.Out())
+	along = b.Piece.Pos() == s.Pos() && (in == s.In() || in == s.Out() || out == s.In() || out == s.Out())
 	return s.Start + s.Project(b.Pos), along
 }
 

@@ -78,11 +78,11 @@ func (r *Rake) Turn(loco *cart.Cart) bool {
 	r.Trail.Turn(r.Tail())
 	probe := r.Trail.Probe()
 	s := &r.Trail.Spans[probe.Index]
-	loco.Place(&s.Piece, r.Trail.Head-s.Start, 0)
+	loco.Place(s.Piece, r.Trail.Head-s.Start, 0)
 	for _, t := range r.Trailers {
 		probe.Seek(t.At)
 		s = &r.Trail.Spans[probe.Index]
-		t.Cart.Place(&s.Piece, t.At-s.Start, 0)
+		t.Cart.Place(s.Piece, t.At-s.Start, 0)
 	}
 	loco.Jump()
 	return true

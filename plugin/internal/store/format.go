@@ -114,7 +114,7 @@ func encodeCart(s *cart.State, log *slog.Logger) cartData {
 }
 
 func encodeSpan(p railphysics.Piece, at float64) spanData {
-	return spanData{int32(p.Pos[0]), int32(p.Pos[1]), int32(p.Pos[2]), byte(p.Shape), byte(p.In()), byte(p.Out()), at}
+	return spanData{p.X, p.Y, p.Z, byte(p.Shape), byte(p.In()), byte(p.Out()), at}
 }
 
 func encodeTrain(t *Train) trainData {

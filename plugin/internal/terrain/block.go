@@ -116,7 +116,8 @@ func (m *Map[T]) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railp
 	var blocks *chunk.PalettedStorage
 	var section cube.Pos
 	for i := range spans {
-		pos := &spans[i].Pos
+		s := &spans[i]
+		pos := &cube.Pos{int(s.X), int(s.Y), int(s.Z)}
 		if blocks == nil || pos[0]>>4 != section[0] || pos[1]>>4 != section[1] || pos[2]>>4 != section[2] {
 			blocks, section = m.holding(pos).storage(m.height, pos[1], 0), cube.Pos{pos[0] >> 4, pos[1] >> 4, pos[2] >> 4}
 		}

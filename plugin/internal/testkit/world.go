@@ -156,7 +156,7 @@ func (w *World) Block(pos cube.Pos) (b world.Block) {
 func (w *World) Cart(kind cart.Kind, on railphysics.Piece) (c *cart.Cart) {
 	w.tb.Helper()
 	w.must(func(tx *world.Tx) (err error) {
-		c, err = w.Trains.SpawnCart(tx, kind, on.Pos, on.Out())
+		c, err = w.Trains.SpawnCart(tx, kind, on.Pos(), on.Out())
 		return err
 	})
 	return c
@@ -166,7 +166,7 @@ func (w *World) Cart(kind cart.Kind, on railphysics.Piece) (c *cart.Cart) {
 func (w *World) Train(on railphysics.Piece, trailers ...cart.Kind) (t *locomotive.Train) {
 	w.tb.Helper()
 	w.must(func(tx *world.Tx) (err error) {
-		if t, err = w.Trains.SpawnTrain(tx, on.Pos, on.Out(), trailers...); err == nil {
+		if t, err = w.Trains.SpawnTrain(tx, on.Pos(), on.Out(), trailers...); err == nil {
 			t.SetFuel(tx, locomotive.MaxFuel)
 		}
 		return err
