@@ -207,6 +207,7 @@ func (y *Yard) tidy() {
 // cart may have changed since the last time that it reported so.
 func (y *Yard) ChunkStored() (changed bool) {
 	y.stores++
+	y.land.Stored()
 	changed, y.changed = y.changed, false
 	return changed
 }

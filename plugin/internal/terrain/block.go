@@ -68,16 +68,6 @@ func describe(b world.Block, pos cube.Pos, tx *world.Tx) (i info) {
 	return i
 }
 
-// storage returns one layer of the section of c at height y, or nil if it is all air.
-func (c *Chunk[T]) storage(height cube.Range, y, layer int) *chunk.PalettedStorage {
-	if section := uint(y-height[0]) >> 4; section < uint(len(c.sections)) {
-		if layers := c.sections[section].Layers(); layer < len(layers) {
-			return layers[layer]
-		}
-	}
-	return nil
-}
-
 var air = info{cell: railphysics.Cell{Traits: railphysics.Loaded}}
 
 // in returns the info of the block at pos in blocks.
@@ -103,7 +93,7 @@ func (m *Map[T]) learn(id uint32, pos cube.Pos) {
 // not move.
 func (m *Map[T]) Cell(pos cube.Pos) railphysics.Cell {
 	c := m.holding(&pos)
-	cell := m.in(c.storage(m.height, pos[1], 0), &pos).cell
+	cell := m.in(c.blocks(pos[1]-m.height[0]), &pos).cell
 	if !c.Running {
 		cell.Traits &^= railphysics.Loaded
 	}
@@ -119,7 +109,7 @@ func (m *Map[T]) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railp
 		s := &spans[i]
 		pos := &cube.Pos{int(s.X), int(s.Y), int(s.Z)}
 		if blocks == nil || pos[0]>>4 != section[0] || pos[1]>>4 != section[1] || pos[2]>>4 != section[2] {
-			blocks, section = m.holding(pos).storage(m.height, pos[1], 0), cube.Pos{pos[0] >> 4, pos[1] >> 4, pos[2] >> 4}
+			blocks, section = m.holding(pos).blocks(pos[1]-m.height[0]), cube.Pos{pos[0] >> 4, pos[1] >> 4, pos[2] >> 4}
 		}
 		dst = append(dst, m.in(blocks, pos).cell.Rail)
 	}
@@ -128,15 +118,15 @@ func (m *Map[T]) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railp
 
 // Feature returns the feature of the block at pos.
 func (m *Map[T]) Feature(pos cube.Pos) Feature {
-	return m.in(m.holding(&pos).storage(m.height, pos[1], 0), &pos).feature
+	return m.in(m.holding(&pos).blocks(pos[1]-m.height[0]), &pos).feature
 }
 
 // Bed returns the copper under pos, and whether there is water in pos.
 func (m *Map[T]) Bed(pos cube.Pos) (railphysics.Copper, bool) {
 	c := m.holding(&pos)
-	wet := m.in(c.storage(m.height, pos[1], 1), &pos).feature == Water || m.in(c.storage(m.height, pos[1], 0), &pos).feature == Water
+	wet := m.in(c.liquids(pos[1]-m.height[0]), &pos).feature == Water || m.in(c.blocks(pos[1]-m.height[0]), &pos).feature == Water
 	pos[1]--
-	return m.in(c.storage(m.height, pos[1], 0), &pos).copper, wet
+	return m.in(c.blocks(pos[1]-m.height[0]), &pos).copper, wet
 }
 
 // Furnished reports whether there may be a sign or a container next to pos. It is

@@ -11,7 +11,6 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/df-mc/dragonfly/server/world/chunk"
 )
 
 // slots is the size of the tables that are indexed by a chunk's low bits.
@@ -37,7 +36,8 @@ type Chunk[T any] struct {
 	marked, used bool
 	loads        uint32
 	checked      uint64
-	sections     []*chunk.SubChunk
+	stores       uint64
+	shortcuts    [2]shortcut
 
 	Data T
 	// Column is nil while the chunk is not loaded.
@@ -54,10 +54,10 @@ type Map[T any] struct {
 	// Closed, if not nil, reports chunks that must not run although they could.
 	Closed func(world.ChunkPos) bool
 
-	tx     *world.Tx
-	epoch  uint64
-	height cube.Range
-	infos  []info
+	tx            *world.Tx
+	epoch, stores uint64
+	height        cube.Range
+	infos         []info
 
 	last   *Chunk[T]
 	recent [slots]*Chunk[T]
@@ -140,10 +140,12 @@ func (m *Map[T]) check(c *Chunk[T]) {
 		_, loaded = m.tx.BlockLoaded(corner)
 	}
 	if !loaded {
-		c.Column, c.sections = nil, nil
+		c.Column, c.shortcuts = nil, [2]shortcut{}
 	} else if c.Column == nil || c.loads != loads {
 		c.Column, c.loads, c.marked = column(m.tx, corner), loads, false
-		c.Viewers, c.sections = m.tx.Viewers(corner.Vec3()), c.Column.Sub()
+		c.Viewers, c.shortcuts = m.tx.Viewers(corner.Vec3()), [2]shortcut{}
+	} else if c.stores != m.stores {
+		c.stores, c.shortcuts = m.stores, [2]shortcut{}
 	}
 	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0) && (m.Closed == nil || !m.Closed(c.Pos))
 }
