@@ -139,12 +139,13 @@ func (m *Map[T]) check(c *Chunk[T]) {
 	if !loaded {
 		_, loaded = m.tx.BlockLoaded(corner)
 	}
-	if !loaded {
+	switch {
+	case !loaded:
 		c.Column, c.shortcuts = nil, [2]shortcut{}
-	} else if c.Column == nil || c.loads != loads {
+	case c.Column == nil || c.loads != loads:
 		c.Column, c.loads, c.marked = column(m.tx, corner), loads, false
 		c.Viewers, c.shortcuts = m.tx.Viewers(corner.Vec3()), [2]shortcut{}
-	} else if c.stores != m.stores {
+	case c.stores != m.stores:
 		c.stores, c.shortcuts = m.stores, [2]shortcut{}
 	}
 	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0) && (m.Closed == nil || !m.Closed(c.Pos))
