@@ -330,3 +330,31 @@ func TestDistanceIgnoresALocomotiveThatFellOff(t *testing.T) {
 		t.Errorf("the train is %+v, for one that is %+v", train.Summary(), fallen.Summary())
 	}
 }
+
+func TestDistanceLetsTrainsPastOneThatStandsOnASiding(t *testing.T) {
+	for _, stop := range []string{"brake", "plain"} {
+		w := testkit.NewWorld(t)
+		junction := testkit.Origin.Add(cube.Pos{60, 0, 0})
+		siding, main := w.LayAt(junction.Add(cube.Pos{0, 0, 22}), "N20 "+stop+" N1 plain N1"), w.Lay("E120")
+		setPoints(w, junction, cube.South, cube.East)
+		if stop == "plain" {
+			openStation(w, siding[20], "Siding\n3600")
+		}
+		standing := w.Train(siding[6], cart.Minecart)
+		w.Step(150)
+		passing := w.Train(main[30], cart.Minecart)
+		if stepApart(t, w, 220, standing, passing); eastOfOrigin(passing) < 80 || standing.Locomotive().Speed() != 0 {
+			t.Errorf("on a %s rail: the main line has %+v, and the siding %+v", stop, passing.Summary(), standing.Summary())
+		}
+	}
+}
+
+func TestShuttleTurnsThoughALooseCartIsAtTheBuffer(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("E40")
+	w.Set(track[39].Pos().Side(cube.FaceEast), block.Stone{})
+	openStation(w, track[39], "End\n1\nturn")
+	w.Cart(cart.Minecart, track[25])
+	train := w.Train(track[8], cart.Minecart)
+	w.Until(600, func() bool { return train.Locomotive().Velocity().X() < 0 })
+}

@@ -109,3 +109,21 @@ func TestFastHopperTrailerSweepsTheFirstCellOfAChunk(t *testing.T) {
 		}
 	}
 }
+
+func TestRefusedFuelIsOfferedAgain(t *testing.T) {
+	w := testkit.NewWorld(t)
+	train, asked := w.Train(w.Lay("E60")[8], cart.Chest), 0
+	w.Trains.Handle(everyEvent(func(event string, _ *world.Tx, _ *cart.Cart) bool {
+		if event == "refuel" {
+			asked++
+		}
+		return asked == 1
+	}))
+	w.Do(func(tx *world.Tx) {
+		_, _ = train.Trailers()[0].Inventory().AddItem(item.NewStack(item.Coal{}, 9))
+		train.SetFuel(tx, 0)
+	})
+	if ticks := w.Until(30, func() bool { return train.Fire().Lit }); asked != 2 || ticks < cart.TicksPerSecond {
+		t.Errorf("lit after %d ticks and %d offers", ticks, asked)
+	}
+}

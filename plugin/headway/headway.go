@@ -58,11 +58,16 @@ func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotiv
 		}
 	}
 
+	// A moving train keeps a little in hand. One that is to stand keeps only its nose.
+	until := r.Until + route.Margin
+	if r.Until == c.head {
+		until = c.head + railphysics.HalfWidth
+	}
 	passed, needed := 0, len(c.held)
 	for passed < needed && c.held[passed].start+float64(c.held[passed].length) <= c.rear {
 		passed++
 	}
-	for needed > passed && (c.held[needed-1].start >= r.Kept || c.held[needed-1].start > r.Until+route.Margin) {
+	for needed > passed && (c.held[needed-1].start >= r.Kept || c.held[needed-1].start > until) {
 		needed--
 	}
 	l.free(c, needed, len(c.held))

@@ -141,7 +141,7 @@ func (t *Train) pull(tender *cart.Cart) {
 	if tender.Kind() != cart.Chest && tender.Kind() != cart.Hopper {
 		return
 	}
-	if t.searched == t.revision && t.tenderChanges == tender.CargoChanges() {
+	if t.searched == t.revision && t.tenderChanges == tender.CargoChanges() || t.loco.Yard().Ticks() < t.askAgain {
 		return
 	}
 	t.searched, t.tenderChanges = t.revision, tender.CargoChanges()
@@ -155,6 +155,9 @@ func (t *Train) pull(tender *cart.Cart) {
 		if t.take(s, fuel, func() item.Stack { s, _ = inv.Item(slot); return s }) {
 			_ = inv.SetItem(slot, spend(s, fuel))
 			t.setLit(true)
+		} else {
+			t.askAgain = t.loco.Yard().Ticks() + cart.TicksPerSecond
+			t.searched = 0
 		}
 		return
 	}

@@ -73,7 +73,9 @@ type Train struct {
 	// are its values when the ropes were last tied and the tender last searched.
 	revision, roped, searched int
 	style                     leash.Style
-	tenderChanges             int
+	// askAgain is the tick from which fuel that a handler refused may be offered again.
+	askAgain      int64
+	tenderChanges int
 }
 
 // New returns the Train of the furnace cart loco, which obeys whatever rules holds.

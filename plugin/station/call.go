@@ -15,6 +15,9 @@ import (
 const (
 	// arrived is how close to its mark a locomotive has to be, in blocks.
 	arrived = 1e-4
+	// nearEnough is how close it has to be if it can get no closer: a wall may follow a
+	// corner, or it may have pushed loose carts up to the buffer.
+	nearEnough = 4
 	// sameCall is the track within which one sign is not called at twice, as one
 	// inside a bend would be.
 	sameCall = 4.5
@@ -126,8 +129,7 @@ func (c *Call) Serve(t *locomotive.Train) {
 		if c.depart(t) {
 			c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
 		}
-	// A wall just after a corner keeps a locomotive from quite reaching its mark.
-	case c.due && (short < arrived || short < railphysics.HalfWidth && loco.Speed() == 0):
+	case c.due && (short < arrived || short < nearEnough && loco.Speed() == 0 && t.Summary().Status == locomotive.Blocked):
 		if c.due = false; c.reader.read(loco.Yard().Land(), c.next) {
 			c.State = State{Sign: c.next, At: head, Called: true, Standing: true, Wait: c.reader.ticks()}
 			c.spot, _ = loco.Body().Forward()

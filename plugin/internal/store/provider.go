@@ -52,10 +52,11 @@ func (s *Store) SaveSettings(set *world.Settings) {
 // SetBlockRegistry is called by each world as it opens. The first call finishes
 // any save that a crash cut short.
 func (s *Store) SetBlockRegistry(blocks world.BlockRegistry) {
-	if p, ok := s.Provider.(interface{ SetBlockRegistry(world.BlockRegistry) }); ok {
-		p.SetBlockRegistry(blocks)
-	}
 	s.starting.Do(func() {
+		// Only once, since the first world may be loading chunks when the next opens.
+		if p, ok := s.Provider.(interface{ SetBlockRegistry(world.BlockRegistry) }); ok {
+			p.SetBlockRegistry(blocks)
+		}
 		s.blocks = blocks
 		s.mu.Lock()
 		if len(s.held) > 0 {
