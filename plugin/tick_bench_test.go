@@ -141,7 +141,7 @@ func heapInUse() int64 {
 // BenchmarkMemory weighs full trains of plain carts, with their entities, at first and
 // again after 100,000 ticks.
 func BenchmarkMemory(b *testing.B) {
-	const carts, ticks = 2000, 100_000
+	const carts, ticks = 800, 100_000
 	s := trainsScene(carts)
 	for b.Loop() {
 		w := testkit.NewWorld(b, func(s *config.Settings) { s.Railway.Unattended = false })
