@@ -149,7 +149,7 @@ func TestKillLosesNothing(t *testing.T) {
 		}
 		p := execute(t, dir, "-offline")
 		// From here on the store is open, and may be finishing what the last kill cut short.
-		p.await("Listener running")
+		p.await("[Ll]istener running")
 		if round%5 != 1 {
 			p.await("server started")
 			time.Sleep(time.Duration(r.Int64N(int64(time.Second))))

@@ -121,7 +121,7 @@ func execute(t *testing.T, dir string, flags ...string) *process {
 // ready waits until p takes players.
 func (p *process) ready() *process {
 	p.t.Helper()
-	p.addr = p.await(`Listener running\. addr=(\S+)`)[1]
+	p.addr = p.await(`[Ll]istener running\. addr=(\S+)`)[1]
 	p.await(`server started`)
 	return p
 }
@@ -259,7 +259,7 @@ func TestInterruptDuringStartUp(t *testing.T) {
 	for _, demo := range []string{"-demo=false", "-demo"} {
 		p := execute(t, folder(t, ""), "-offline", demo)
 		// The worlds have yet to be opened at this point.
-		p.await("Listener running")
+		p.await("[Ll]istener running")
 		p.stop(os.Interrupt)
 	}
 }
