@@ -18,6 +18,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/sandertv/gophertunnel/minecraft"
+	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
@@ -190,6 +191,13 @@ func TestTravel(t *testing.T) {
 	s.await("the Overworld", func(v *bot.View) bool { return v.Dimension == world.Overworld && v.Health == 20 })
 }
 
+// wounds reports whether an update of attributes leaves less than full health.
+func wounds(update bot.Arrival) bool {
+	return slices.ContainsFunc(update.Packet.(*packet.UpdateAttributes).Attributes, func(a protocol.Attribute) bool {
+		return a.Name == "minecraft:health" && a.Value < a.Max
+	})
+}
+
 func TestMeetAndRejoin(t *testing.T) {
 	s, other := join(t, "Alex", world.GameModeSurvival), join(t, "Sam", world.GameModeSurvival)
 	spot := s.ground.Vec3Middle().Add(mgl64.Vec3{0, 1, 0})
@@ -199,8 +207,11 @@ func TestMeetAndRejoin(t *testing.T) {
 		sam, ok = v.Player("Sam")
 		return ok && sam.Position.Sub(spot).Len() < 0.01
 	})
+	// A fed player can heal a punch within the tick, so the View may never show it.
+	updates := other.Record(packet.IDUpdateAttributes)
 	s.must(s.Attack(s.ctx, sam.ID))
-	other.await("the blow", func(v *bot.View) bool { return v.Health < 20 })
+	s.must(other.Sync(s.ctx))
+	equal(t, "Sam felt the blow", slices.ContainsFunc(updates.Stop(), wounds), true)
 
 	srv, _ := stock()
 	for p := range srv.Players(nil) {
