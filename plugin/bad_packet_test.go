@@ -3,12 +3,16 @@ package plugin_test
 import (
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"weak"
 
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/entity"
+	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/bot"
@@ -25,6 +29,8 @@ var badPacketScenes = []act{
 	{"wild inputs", badInputs},
 	{"clicks that must not count", badClicks},
 	{"moves onto the same slot", badMoves},
+	{"requests that fail half-way", badRequests},
+	{"crafts that fail half-way", badCrafts},
 	{"one seat and one stack for two", badRaces},
 }
 
@@ -166,6 +172,75 @@ func badMoves(s *site) {
 
 	g.Must(g.CloseWindow(s.ctx()))
 	g.wantRefused(placing(20, cargo, slotRef(protocol.ContainerHotBar, 1, 0)))
+}
+
+// badRequests doubles nothing in a real barrel or in the player's own hands, where
+// cargo ends up.
+func badRequests(s *site) {
+	pos := s.at(1, 0, 0)
+	s.Overworld.Set(pos, block.NewBarrel())
+	g := s.join("Ann", world.GameModeSurvival, s.at(1, 0, 2))
+	g.give(lumps(30), item.Stack{}, item.NewStack(item.Arrow{}, 3))
+	g.Must(g.UseOn(s.ctx(), pos, cube.FaceSouth))
+	impossible := bot.Transfer{From: bot.InInventory(8), To: bot.InInventory(7), Count: 1}
+
+	g.move(false,
+		bot.Transfer{From: bot.InInventory(0), To: bot.InWindow(0), Count: 20},
+		bot.Transfer{From: bot.InWindow(0), To: bot.InInventory(1), Count: 5},
+		impossible)
+	g.Expect("where the coal really is", func(v *bot.View) bool {
+		return bot.Count(v.Window.Slots, coalName) == 15 && bot.Count(v.Inventory[:], coalName) == 15
+	})
+	stored := g.View().Ref(bot.InWindow(0))
+	g.wantRefused(placing(15, stored, slotRef(protocol.ContainerBarrel, 0, stored.StackNetworkID)))
+	g.move(false, bot.Transfer{From: bot.InInventory(2), To: bot.Slot{Container: protocol.ContainerOffhand, Index: 1}}, impossible)
+	g.wantRefused(
+		&protocol.DropStackRequestAction{Count: 10, Source: g.View().Ref(bot.InInventory(0))},
+		&protocol.CreateStackRequestAction{})
+
+	s.Overworld.Do(func(tx *world.Tx) {
+		if n := itemsAmong(tx.EntitiesWithin(cube.BBox{}.Translate(pos.Vec3()).Grow(32))) + itemTotal(tx.Block(pos).(block.Barrel).Inventory(tx, pos).Slots()); n != 33 {
+			s.t.Errorf("there are %d items, want 33", n)
+		}
+	})
+}
+
+func badCrafts(s *site) {
+	const nuggetName, perIngot = "minecraft:iron_nugget", 9
+	g := s.join("Ann", world.GameModeSurvival, s.at(1, 0, 2))
+	g.give(item.NewStack(item.IronIngot{}, 9))
+	recipes := g.View().Recipes
+	recipe := recipes[slices.IndexFunc(recipes, func(r bot.Recipe) bool { return r.Output.Name == nuggetName && r.Output.Count == perIngot })]
+	craft := func(times byte, then func(created protocol.StackRequestSlotInfo) []protocol.StackRequestAction) bool {
+		ok, err := g.Request(s.ctx(), func(_ *bot.View, id int32) []protocol.StackRequestAction {
+			crafting := &protocol.AutoCraftRecipeStackRequestAction{RecipeNetworkID: recipe.ID, NumberOfCrafts: times}
+			return slices.Insert(then(slotRef(protocol.ContainerCreatedOutput, 50, id)), 0, protocol.StackRequestAction(crafting))
+		})
+		g.Must(err)
+		return ok
+	}
+	empty := func(slot byte) protocol.StackRequestSlotInfo { return slotRef(protocol.ContainerHotBar, slot, 0) }
+
+	// Eight ingots make more than a stack, which is collected one result at a time.
+	if !craft(8, func(created protocol.StackRequestSlotInfo) []protocol.StackRequestAction {
+		return []protocol.StackRequestAction{
+			&protocol.CreateStackRequestAction{}, placing(60, created, empty(1)), placing(4, created, empty(2)),
+			&protocol.CreateStackRequestAction{ResultsSlot: 1}, placing(8, created, empty(3)),
+		}
+	}) {
+		s.t.Fatal("a craft of two stacks was refused")
+	}
+	if craft(1, func(created protocol.StackRequestSlotInfo) []protocol.StackRequestAction {
+		return []protocol.StackRequestAction{placing(5, created, empty(4)), placing(5, created, empty(5))}
+	}) {
+		s.t.Fatal("ten of nine nuggets were taken")
+	}
+	g.Do(func(_ *world.Tx, p *player.Player) {
+		p.MoveItemsToInventory()
+		if itemTotal(p.Inventory().Slots()) != 9*perIngot {
+			s.t.Errorf("nine ingots became %v", p.Inventory())
+		}
+	})
 }
 
 func badRaces(s *site) {

@@ -88,19 +88,20 @@ func (s *packetScript) slot(containers ...byte) protocol.StackRequestSlotInfo {
 	return slotRef(container, slot, oneOf(s, s.stacks[[2]byte{container, slot}], s.request, 0, 12345))
 }
 
-// itemRequest starts in the window. One that keeps to the player's own inventory is
-// Dragonfly's business alone.
 func (s *packetScript) itemRequest() protocol.ItemStackRequest {
 	s.request -= 2
 	req := protocol.ItemStackRequest{RequestID: s.request}
-	anywhere := []byte{protocol.ContainerLevelEntity, protocol.ContainerInventory, protocol.ContainerHotBar, protocol.ContainerCursor, protocol.ContainerBarrel}
-	for sources := anywhere[:1]; len(req.Actions) == 0 || s.next()%2 == 1; sources = anywhere {
-		count, from, to := oneOf[byte](s, 1, 10, 20, 0, 255), s.slot(sources...), s.slot(anywhere...)
+	anywhere := []byte{protocol.ContainerLevelEntity, protocol.ContainerInventory, protocol.ContainerHotBar, protocol.ContainerCursor, protocol.ContainerBarrel, protocol.ContainerOffhand}
+	for len(req.Actions) == 0 || s.next()%2 == 1 {
+		count, from, to := oneOf[byte](s, 1, 10, 20, 0, 255), s.slot(anywhere...), s.slot(anywhere...)
 		req.Actions = append(req.Actions, oneOf(s,
 			placing(count, from, to),
 			protocol.StackRequestAction(&protocol.SwapStackRequestAction{Source: from, Destination: to}),
 			protocol.StackRequestAction(&protocol.DropStackRequestAction{Count: count, Source: from}),
 			protocol.StackRequestAction(&protocol.DestroyStackRequestAction{Count: count, Source: from}),
+			protocol.StackRequestAction(&protocol.ConsumeStackRequestAction{}),
+			protocol.StackRequestAction(&protocol.CreateStackRequestAction{}),
+			protocol.StackRequestAction(&protocol.MineBlockStackRequestAction{HotbarSlot: int32(from.Slot), StackNetworkID: from.StackNetworkID}),
 		))
 	}
 	return req

@@ -76,7 +76,7 @@ func (c *Client) admit(pk packet.Packet) bool {
 		pk.Requests = c.vet(pk.Requests)
 	case *packet.BlockActorData:
 		if c.hub.SignWritten != nil && pk.NBTData["id"] == "Sign" {
-			c.sign = &cube.Pos{int(pk.Position[0]), int(pk.Position[1]), int(pk.Position[2])}
+			c.sign = blockAt(pk.Position)
 		}
 	}
 	return true
@@ -101,10 +101,7 @@ func (c *Client) input(pk *packet.PlayerAuthInput) {
 	c.eye.Store(&at)
 
 	if req, ok := pk.ItemStackRequest.Value(); ok {
-		// There is room for only one request here, so it cannot be split.
-		if refused(req) || c.guarded() && touchesWindow(req) && len(req.Actions) > 1 {
-			pk.ItemStackRequest = protocol.Option(refusal(req))
-		}
+		pk.ItemStackRequest = protocol.Option(c.vetWhole(req))
 	}
 }
 

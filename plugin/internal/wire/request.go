@@ -6,46 +6,98 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
-	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
-// maxActions bounds a request that touches a cart. Gathering one item from every
-// slot on the screen takes 64.
-const maxActions = 128
+// maxParts bounds a request. Gathering one item from every slot of a double chest
+// and the inventory takes 90.
+const maxParts = 128
 
-// vet keeps item requests away from two faults of the session's, which cart
-// windows would inherit. It miscounts a move from a slot onto itself, so those
-// are refused. And when a later action of a request fails, it undoes the earlier
-// ones wrongly, so requests on a cart are fed to it one action at a time.
+// vet keeps item requests away from two faults of the session's that double items.
+// It miscounts a move from a slot onto itself, so those are refused. And when a
+// later action of a request fails, it undoes the earlier ones wrongly, so it is fed
+// a request in parts.
 func (c *Client) vet(requests []protocol.ItemStackRequest) []protocol.ItemStackRequest {
-	guarded := c.guarded()
+	c.checkWindow()
 	vetted := make([]protocol.ItemStackRequest, 0, len(requests))
 	for _, req := range requests {
-		several := guarded && len(req.Actions) > 1 && touchesWindow(req)
-		switch {
-		case refused(req) || several && !splittable(req):
-			vetted = append(vetted, refusal(req))
-		case several:
-			c.mu.Lock()
-			c.splits = append(c.splits, split{left: len(req.Actions), whole: protocol.ItemStackResponse{RequestID: req.RequestID}})
-			c.mu.Unlock()
-			for i := range req.Actions {
-				vetted = append(vetted, protocol.ItemStackRequest{RequestID: req.RequestID, Actions: req.Actions[i : i+1]})
-			}
-		default:
-			vetted = append(vetted, req)
+		parts := partsOf(req)
+		if circular(req) || len(parts) > maxParts {
+			parts = []protocol.ItemStackRequest{refusal(req)}
 		}
+		if len(parts) > 1 {
+			c.mu.Lock()
+			c.splits = append(c.splits, split{left: len(parts), whole: protocol.ItemStackResponse{RequestID: req.RequestID}})
+			c.mu.Unlock()
+		}
+		vetted = append(vetted, parts...)
 	}
 	return vetted
 }
 
-// guarded reports whether a cart's window is open, after shutting one that the
-// player has lost the right to since the last tick.
-func (c *Client) guarded() (open bool) {
-	if w := c.window.Load(); w != nil {
-		c.call(func(tx *world.Tx, _ *player.Player) { open = w.Check(tx) })
+// vetWhole is vet for the request in an input, where there is no room for parts.
+func (c *Client) vetWhole(req protocol.ItemStackRequest) protocol.ItemStackRequest {
+	if c.checkWindow(); circular(req) || len(partsOf(req)) > 1 {
+		return refusal(req)
 	}
-	return open
+	return req
+}
+
+// checkWindow shuts a cart's window if the player has lost the right to it since
+// the last tick.
+func (c *Client) checkWindow() {
+	if w := c.window.Load(); w != nil {
+		c.call(func(tx *world.Tx, _ *player.Player) { w.Check(tx) })
+	}
+}
+
+// progress is how far a part of a request has got.
+type progress uint8
+
+const (
+	begun progress = iota
+	// crafted parts may go on to move the result, which is undone rightly if it fails.
+	crafted
+	// creating parts are collecting several results. They have to stay whole, as the
+	// session forgets those that are left when a request ends.
+	creating
+	// finished parts have made a change that a further failure would undo wrongly.
+	finished
+)
+
+// partsOf cuts req into requests of one move, or of one craft and its collection.
+func partsOf(req protocol.ItemStackRequest) (parts []protocol.ItemStackRequest) {
+	actions, from, state := req.Actions, 0, begun
+	for i, a := range actions {
+		next, joins := state.after(a)
+		if !joins {
+			req.Actions, from = actions[from:i], i
+			parts = append(parts, req)
+			next, _ = begun.after(a)
+		}
+		state = next
+	}
+	req.Actions = actions[from:]
+	return append(parts, req)
+}
+
+// after returns the progress of a part once it has a, and whether it can take a.
+func (p progress) after(a protocol.StackRequestAction) (next progress, joins bool) {
+	switch a.(type) {
+	case *protocol.ConsumeStackRequestAction, *protocol.CraftResultsDeprecatedStackRequestAction:
+		// The session ignores these.
+		return p, true
+	case *protocol.CreateStackRequestAction:
+		return creating, p != finished
+	case *protocol.SwapStackRequestAction:
+		return finished, p <= crafted
+	}
+	switch slots := slotsOf(a); {
+	case slots == nil:
+		return crafted, p == begun
+	case p == creating:
+		return creating, placeOf(slots[0]) == createdOutput
+	}
+	return finished, p != finished
 }
 
 // slotsOf returns the slots that a names, or nil if it is not a plain move.
@@ -68,38 +120,32 @@ func slotsOf(a protocol.StackRequestAction) []protocol.StackRequestSlotInfo {
 // place is a slot under the one name that the session's several names mean.
 type place struct{ container, slot byte }
 
+// createdOutput is where the result of a craft appears.
+var createdOutput = place{protocol.ContainerCursor, 50}
+
 func placeOf(s protocol.StackRequestSlotInfo) place {
 	switch id := s.Container.ContainerID; id {
-	case protocol.ContainerHotBar, protocol.ContainerCombinedHotBarAndInventory:
+	case protocol.ContainerHotBar, protocol.ContainerInventory, protocol.ContainerCombinedHotBarAndInventory:
 		return place{protocol.ContainerInventory, s.Slot}
-	case protocol.ContainerCraftingInput, protocol.ContainerCreatedOutput:
-		return place{protocol.ContainerCursor, s.Slot}
 	case protocol.ContainerOffhand:
 		return place{id, 0}
-	default:
+	case protocol.ContainerArmor:
 		return place{id, s.Slot}
+	case protocol.ContainerLevelEntity, protocol.ContainerShulkerBox, protocol.ContainerBarrel,
+		protocol.ContainerBrewingStandInput, protocol.ContainerBrewingStandResult, protocol.ContainerBrewingStandFuel,
+		protocol.ContainerFurnaceIngredient, protocol.ContainerFurnaceFuel, protocol.ContainerFurnaceResult,
+		protocol.ContainerBlastFurnaceIngredient, protocol.ContainerSmokerIngredient:
+		return place{protocol.ContainerLevelEntity, s.Slot}
 	}
+	// The cursor shares one inventory with the slots of every workstation.
+	return place{protocol.ContainerCursor, s.Slot}
 }
 
-// refused reports whether req moves items from a slot onto itself.
-func refused(req protocol.ItemStackRequest) bool {
+// circular reports whether req moves items from a slot onto itself.
+func circular(req protocol.ItemStackRequest) bool {
 	return slices.ContainsFunc(req.Actions, func(a protocol.StackRequestAction) bool {
 		slots := slotsOf(a)
 		return len(slots) == 2 && placeOf(slots[0]) == placeOf(slots[1])
-	})
-}
-
-func touchesWindow(req protocol.ItemStackRequest) bool {
-	return slices.ContainsFunc(req.Actions, func(a protocol.StackRequestAction) bool {
-		return slices.ContainsFunc(slotsOf(a), func(s protocol.StackRequestSlotInfo) bool {
-			return s.Container.ContainerID == protocol.ContainerLevelEntity
-		})
-	})
-}
-
-func splittable(req protocol.ItemStackRequest) bool {
-	return len(req.Actions) <= maxActions && !slices.ContainsFunc(req.Actions, func(a protocol.StackRequestAction) bool {
-		return slotsOf(a) == nil
 	})
 }
 
@@ -110,63 +156,4 @@ func refusal(req protocol.ItemStackRequest) protocol.ItemStackRequest {
 		RequestID: req.RequestID,
 		Actions:   []protocol.StackRequestAction{&protocol.LabTableCombineStackRequestAction{}},
 	}
-}
-
-// split is a request whose parts are still being answered.
-type split struct {
-	left  int
-	whole protocol.ItemStackResponse
-}
-
-// respond joins the answers to a split request into the one that the client
-// expects, and reports whether pk is to be written.
-func (c *Client) respond(pk *packet.ItemStackResponse) bool {
-	if len(c.splits) == 0 || len(pk.Responses) != 1 || pk.Responses[0].RequestID != c.splits[0].whole.RequestID {
-		return true
-	}
-	s, part := &c.splits[0], pk.Responses[0]
-	s.whole.Status = max(s.whole.Status, part.Status)
-	for _, info := range part.ContainerInfo {
-		s.merge(info)
-	}
-	if s.left--; s.left > 0 {
-		return false
-	}
-	if s.whole.Status != protocol.ItemStackResponseStatusOK {
-		// The client undoes all of it, whereas some parts may have been carried out.
-		s.whole.ContainerInfo = nil
-		c.outOfStep.Store(true)
-	}
-	pk.Responses[0], c.splits = s.whole, c.splits[1:]
-	return true
-}
-
-// merge adds the slots of info to the answer, in place of their earlier states.
-func (s *split) merge(info protocol.StackResponseContainerInfo) {
-	for i := range s.whole.ContainerInfo {
-		have := &s.whole.ContainerInfo[i]
-		if have.Container.ContainerID != info.Container.ContainerID {
-			continue
-		}
-		for _, slot := range info.SlotInfo {
-			have.SlotInfo = append(slices.DeleteFunc(have.SlotInfo, func(old protocol.StackResponseSlotInfo) bool {
-				return old.Slot == slot.Slot
-			}), slot)
-		}
-		return
-	}
-	s.whole.ContainerInfo = append(s.whole.ContainerInfo, info)
-}
-
-// resync sends the open window afresh, and returns the packet that makes the
-// session do the same for the player's own inventories.
-func (c *Client) resync() packet.Packet {
-	if w := c.window.Load(); w != nil {
-		c.call(func(*world.Tx, *player.Player) {
-			for slot, s := range w.inv.Slots() {
-				w.ShowSlot(slot, s)
-			}
-		})
-	}
-	return &packet.InventoryTransaction{TransactionData: &protocol.MismatchTransactionData{}}
 }

@@ -46,6 +46,8 @@ type screen struct {
 	// muted drops slot updates meant for a window that has been replaced.
 	muted  bool
 	splits []split
+	// blockWindow is the real block whose window is open, if any.
+	blockWindow atomic.Pointer[cube.Pos]
 }
 
 // Open shows inv, which belongs to a, to the player of c. It returns nil if they
@@ -161,6 +163,8 @@ func (c *Client) opened(pk *packet.ContainerOpen) bool {
 			pk.ContainerEntityUniqueID = int64(ct.id)
 			pk.ContainerPosition = protocol.BlockPos{int32(pos[0]), int32(pos[1]), int32(pos[2])}
 		}
+	default:
+		c.blockWindow.Store(blockAt(pk.ContainerPosition))
 	}
 	return true
 }
@@ -168,6 +172,7 @@ func (c *Client) opened(pk *packet.ContainerOpen) bool {
 // shut notes a window closing, whoever closed it, and reports whether pk is to
 // be written.
 func (c *Client) shut(pk *packet.ContainerClose) bool {
+	c.blockWindow.Store(nil)
 	if c.voidID != 0 && pk.WindowID == c.voidID {
 		c.voidID = 0
 		return false
@@ -186,4 +191,8 @@ func (w *Window) containerType() byte {
 		return protocol.ContainerTypeHopper
 	}
 	return protocol.ContainerTypeContainer
+}
+
+func blockAt(pos protocol.BlockPos) *cube.Pos {
+	return &cube.Pos{int(pos[0]), int(pos[1]), int(pos[2])}
 }
