@@ -60,7 +60,7 @@ func floor(v float64) int32 { return int32(math.Floor(v)) }
 
 // settle records where the body of c now is.
 func (c *Cart) settle() {
-	// A part at a time, as they have just been written: see railphysics.Body.
+	// A part at a time, as they have just been written: see railphysics.Body.slideTo.
 	pos, data := &c.body.Pos, &c.data.Pos
 	data[0], data[1], data[2], c.moved = pos[0], pos[1], pos[2], true
 	if x, z := floor(pos[0]), floor(pos[2]); x != c.x || z != c.z {
