@@ -4,6 +4,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/entity"
+	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -35,18 +36,18 @@ func (c *Cart) draw(pos cube.Pos) bool {
 		return false
 	}
 	// Unlike the land, the transaction fills in a container that has never been used.
-	container, ok := y.tx.Block(pos).(block.Container)
-	if !ok {
-		return false
+	b := y.tx.Block(pos)
+	var inv *inventory.Inventory
+	if container, ok := b.(block.Container); ok {
+		inv = container.Inventory(y.tx, pos)
 	}
-	inv := container.Inventory(y.tx, pos)
-	if picky, ok := container.(block.HopperExtractable); ok {
-		return !inv.Empty() && c.drawProduct(picky, pos)
+	if picky, ok := b.(block.HopperExtractable); ok {
+		return (inv == nil || !inv.Empty()) && c.drawProduct(picky, pos)
 	}
 	return inv != nil && rail.Transfer(inv, c.cargo.inv)
 }
 
-// drawProduct takes from a block that gives up only some of its slots. Such a block
+// drawProduct takes from a block that decides what it gives up. Such a block
 // deals with block hoppers alone, so one that holds what c does carries the item across.
 func (c *Cart) drawProduct(from block.HopperExtractable, pos cube.Pos) bool {
 	carrier := block.NewHopper()

@@ -62,6 +62,24 @@ func TestHopperCartTakesOnlyAFurnacesProduct(t *testing.T) {
 	}
 }
 
+func TestHopperCartEmptiesCompostersAndPots(t *testing.T) {
+	for _, tc := range []struct {
+		full world.Block
+		want item.Stack
+	}{
+		{block.Composter{Level: 8}, item.NewStack(item.BoneMeal{}, 1)},
+		{block.DecoratedPot{Item: coal(3)}, coal(3)},
+	} {
+		w := testkit.NewWorld(t)
+		c := w.Cart(cart.Hopper, w.Lay("E1")[0])
+		w.Set(at(0, 1, 0), tc.full)
+		w.Step(20)
+		if got := c.Inventory().Items(); len(got) != 1 || !got[0].Equal(tc.want) {
+			t.Errorf("under a %T the cart has %v, want %v", tc.full, got, tc.want)
+		}
+	}
+}
+
 func TestHopperCartReach(t *testing.T) {
 	for name, tc := range map[string]struct {
 		offset mgl64.Vec3

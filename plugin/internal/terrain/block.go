@@ -60,7 +60,7 @@ func describe(b world.Block, pos cube.Pos, tx *world.Tx) (i info) {
 		i.feature = NetherPortal
 	case block.EndPortal:
 		i.feature = EndPortal
-	case block.Container:
+	case block.Container, block.HopperExtractable:
 		i.feature = Container
 	case block.Sign:
 		i.feature = Sign
