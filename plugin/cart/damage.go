@@ -46,10 +46,10 @@ func (c *Cart) Hurt(damage float64, src world.DamageSource) (n float64, vulnerab
 	c.wobble()
 	switch {
 	case byCreative(src):
-		c.wreck()
+		c.wreck(false)
 	case c.kind == TNT && c.provoke(src, damage):
 	case c.damage > breakAbove:
-		c.wreck(c.stack())
+		c.wreck(true)
 	}
 	return damage, !c.removed
 }
@@ -73,11 +73,16 @@ func (c *Cart) Remove(tx *world.Tx) {
 		return
 	}
 	c.yard.Enter(tx)
-	c.wreck()
+	c.wreck(false)
 }
 
-// wreck takes c out of the world, and leaves its cargo and the stacks given where it stood.
-func (c *Cart) wreck(stacks ...item.Stack) {
+// wreck takes c out of the world and leaves its cargo where it stood, along with its
+// own item if that is to be salvaged or has to carry some of the cargo.
+func (c *Cart) wreck(salvage bool) {
+	var stacks []item.Stack
+	if salvage || c.cargo.holdsSealed() {
+		stacks = append(stacks, c.stack())
+	}
 	if c.cargo != nil {
 		c.closeWindows()
 		stacks = append(stacks, c.cargo.inv.Clear()...)

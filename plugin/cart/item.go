@@ -49,7 +49,10 @@ func (k Kind) Item() world.Item {
 func (c *Cart) stack() item.Stack {
 	s := item.NewStack(c.kind.Item(), 1)
 	if name := c.NameTag(); name != "" {
-		return s.WithCustomName(name)
+		s = s.WithCustomName(name)
+	}
+	if c.cargo.holdsSealed() {
+		s = seal(s, c.cargo.sealed)
 	}
 	return s
 }
@@ -88,6 +91,9 @@ func (i cartItem) place(tx *world.Tx, pos cube.Pos, user item.User) error {
 	}
 	held, _ := user.HeldItems()
 	site.Name = held.CustomName()
+	if site.sealed, err = unseal(held); err != nil {
+		return err
+	}
 	_, err = y.Spawn(tx, site)
 	return err
 }

@@ -24,6 +24,8 @@ type Site struct {
 	Piece railphysics.Piece
 	Along float64
 	Name  string
+
+	sealed []map[string]any
 }
 
 // SiteAt returns the middle of the rail at pos, facing the way nearer to facing.
@@ -44,7 +46,7 @@ func (y *Yard) Spawn(tx *world.Tx, sites ...Site) ([]*Cart, error) {
 	}
 	carts := make([]*Cart, len(sites))
 	for i, site := range sites {
-		s := State{ID: y.host.NextID(), Kind: site.Kind, Name: site.Name}
+		s := State{ID: y.host.NextID(), Kind: site.Kind, Name: site.Name, Sealed: site.sealed}
 		s.Body.Place(site.Piece, site.Along)
 		carts[i] = y.Restore(tx, s)
 		// The rail under the cart may be as new as the cart is.
