@@ -10,6 +10,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/bot"
+	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/layout"
@@ -102,6 +103,31 @@ func TestStationStopsATrainFromAnySpeed(t *testing.T) {
 				t.Errorf("on leaving it called at %v and had %d trailers", calls, len(train.Trailers()))
 			}
 		})
+	}
+}
+
+func TestStationJustBeyondAJump(t *testing.T) {
+	const landing = 60
+	offRails := func(c *cart.Cart) bool { return !c.OnRails() }
+	for _, beyond := range []int{2, 6, 10, 14, 30} {
+		w := testkit.NewWorld(t)
+		track := w.Lay("copper E60 G3 E200")
+		stop := track[landing+beyond]
+		openStation(w, stop, "Far bank\n1")
+		train := w.Train(track[12], testkit.Minecarts(7)...)
+		w.Until(200, func() bool { return calling(train) })
+		w.Step(2)
+		// It runs on as far as it must for its last cart to land.
+		at, overrun := train.Locomotive().Position(), train.Locomotive().Position().X()-stop.At(0.5).X()
+		if overrun < -0.001 || overrun > max(14-float64(beyond), 0.001) {
+			t.Errorf("with the sign %d blocks beyond, it stopped %.2f past it", beyond, overrun)
+		}
+		if w.Step(10); !calling(train) || train.Locomotive().Position() != at {
+			t.Errorf("with the sign %d blocks beyond, it did not wait: %+v", beyond, train.Summary())
+		}
+		if w.Step(100); len(train.Trailers()) != 7 || train.Carts()[7].Position().X() < 110 || slices.ContainsFunc(train.Carts(), offRails) {
+			t.Errorf("with the sign %d blocks beyond, it went on as %+v", beyond, train.Summary())
+		}
 	}
 }
 

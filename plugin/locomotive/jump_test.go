@@ -6,6 +6,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 )
@@ -65,6 +66,38 @@ func TestJumpThatTheLocomotiveJustClearsLeavesTheTrainWhole(t *testing.T) {
 				t.Error("the locomotive never got across")
 			}
 		})
+	}
+}
+
+func TestTrainSlowsOnlyOnceItsTailHasLanded(t *testing.T) {
+	for name, tc := range map[string]struct {
+		beyond string
+		// inFlight is done to the train while its locomotive is over the gap.
+		inFlight func(*locomotive.Train, *world.Tx)
+		speed    float64
+	}{
+		"a slower bed":  {"stone", nil, 0.24},
+		"a slow corner": {"oxidised E6 S2", nil, 0.15},
+		"brake rails":   {"brake E20 plain", nil, 0},
+		"a stop":        {"", (*locomotive.Train).Stop, 0},
+		"no more fuel":  {"", func(t *locomotive.Train, tx *world.Tx) { t.SetFuel(tx, 0) }, 0},
+	} {
+		for _, gap := range []string{"G3", "G10 V2"} {
+			t.Run(name+" after "+gap, func(t *testing.T) {
+				l := newLine(t, "copper E14 "+gap+" "+tc.beyond+" E99")
+				l.phases(func(phase float64) {
+					train := l.running(11, 7, 1.2, phase)
+					carts, loco := train.Trailers(), train.Locomotive()
+					if l.Until(10, func() bool { return !loco.OnRails() }); tc.inFlight != nil {
+						l.Do(func(tx *world.Tx) { tc.inFlight(train, tx) })
+					}
+					l.Step(85)
+					l.coupled(train, carts...)
+					l.spaced(train)
+					l.near("its speed in the end", loco.Speed(), tc.speed)
+				})
+			})
+		}
 	}
 }
 

@@ -32,6 +32,9 @@ func (t *Train) Ready() bool {
 	return !t.halted && !t.loco.Dead()
 }
 
+// Jumping reports whether t has a gap to finish crossing, and so cannot slow down.
+func (t *Train) Jumping() bool { return t.rake.Jumping(t.loco) }
+
 // Move moves the locomotive of t and then its trailers.
 func (t *Train) Move(o Orders) {
 	loco, f := t.loco, &t.fire
@@ -55,6 +58,10 @@ func (t *Train) Move(o Orders) {
 		o.Limit(loco.Speed()*railphysics.FurnaceDrag, Stopped)
 	}
 	d.Governed, d.Ceiling = o.Restraint != Running, o.Ceiling
+	if t.Jumping() {
+		// Trailers fly at their locomotive's speed, and would fall short.
+		d.Floor = loco.Speed()
+	}
 
 	res := loco.Step(d)
 	t.halted, t.blocked = res.Halted, (res.Crashed || res.Bumped) && loco.Speed() == 0

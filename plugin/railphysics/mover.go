@@ -19,6 +19,8 @@ type Drive struct {
 	// Ceiling is a speed that not even a powered rail may exceed, if Governed.
 	Ceiling  float64
 	Governed bool
+	// Floor is a speed that the track and the Ceiling do not slow the cart below.
+	Floor float64
 	// Furnace and Trailer select the Rules for such carts.
 	Furnace, Trailer bool
 	// Parks keeps the cart from leaving a run of unpowered powered rails.

@@ -75,6 +75,9 @@ func (m *Mover) govern(v float64) {
 	if d.Governed && b.Speed > d.Ceiling {
 		b.Speed = d.Ceiling
 	}
+	if b.Speed < d.Floor {
+		b.Speed = d.Floor
+	}
 	if b.Speed < restSpeed {
 		b.Speed = 0
 	}

@@ -90,6 +90,16 @@ func (t *Trail) Unbroken(tail float64) bool {
 	return true
 }
 
+// Landed reports whether a flight has ended on a piece that reaches past the reading at.
+func (t *Trail) Landed(at float64) bool {
+	for i := len(t.Spans) - 1; i > 0 && t.Spans[i].End() > at; i-- {
+		if !t.Spans[i-1].Meets(&t.Spans[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // Trim forgets pieces that end before the reading at, several at a time.
 func (t *Trail) Trim(at float64) {
 	const batch = 4

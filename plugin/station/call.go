@@ -129,6 +129,8 @@ func (c *Call) Serve(t *locomotive.Train) {
 		if c.depart(t) {
 			c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
 		}
+	case c.due && t.Jumping() && loco.Speed() > 0:
+		// It cannot stop until its tail has landed.
 	case c.due && (short < arrived || short < nearEnough && loco.Speed() == 0 && t.Summary().Status == locomotive.Blocked):
 		if c.due = false; c.reader.read(loco.Yard().Land(), c.next) {
 			c.State = State{Sign: c.next, At: head, Called: true, Standing: true, Wait: c.reader.ticks()}

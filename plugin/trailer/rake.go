@@ -61,6 +61,12 @@ func (r *Rake) Tail() float64 {
 	return r.place(n - 1)
 }
 
+// Jumping reports whether a trailer has yet to cross a gap that loco is over or beyond.
+func (r *Rake) Jumping(loco *cart.Cart) bool {
+	n := len(r.Trailers)
+	return n > 0 && (!loco.OnRails() || !r.sound && r.Trail.Landed(r.place(n-1)))
+}
+
 // place returns the reading at which trailer i belongs.
 func (r *Rake) place(i int) float64 { return r.Trail.Head - Spacing*float64(i+1) }
 
