@@ -95,8 +95,8 @@ func (c *Cart) CargoChanges() int {
 // trade notes that items are passing between c and the chunks around it.
 func (c *Cart) trade() {
 	y := c.yard
-	if a := &c.chunk.Data; a.traded != y.stores {
-		a.traded = y.stores
+	if a := &c.chunk.Data; a.traded != y.land.Generation() {
+		a.traded = y.land.Generation()
 		y.around(c.chunk.Pos, func(ch *chunk) {
 			if !y.land.Mark(ch) {
 				// It may load, and take part, before the next save.
@@ -109,8 +109,8 @@ func (c *Cart) trade() {
 
 // entangle ties the saving of carts to that of ch, if the world will store it.
 func (y *Yard) entangle(ch *chunk) {
-	if ch.Data.entangled != y.stores && ch.Marked() {
-		ch.Data.entangled = y.stores
+	if ch.Data.entangled != y.land.Generation() && ch.Marked() {
+		ch.Data.entangled = y.land.Generation()
 		y.host.Entangle(ch.Pos)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/table"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -34,7 +35,7 @@ type Cart struct {
 	// Unplaced counts the ticks since a locomotive last placed the cart.
 	Unplaced int32
 	// slot is the cart's own, and next that of the next cart in its column.
-	slot, next slot
+	slot, next table.Index
 
 	body railphysics.Body
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/table"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -20,7 +21,7 @@ type area struct {
 	// occupied has a bit for each column that holds a cart, and crowded one for each
 	// that holds several. They spare most reads of columns, which is rarely in cache.
 	occupied, crowded [16]uint16
-	columns           *[256]slot
+	columns           *[256]table.Index
 	carts             int
 
 	// surveyed is the tick for which watched and plain hold.
@@ -32,29 +33,12 @@ type area struct {
 	walkers []walker
 	litter  []litter
 
-	// traded and entangled are the store count at the last exchange of items, with
+	// traded and entangled are the land's generation at the last exchange of items, with
 	// the chunks around and with this one.
-	traded, entangled int
+	traded, entangled uint64
 }
 
-// slot is the index of a cart in its yard's table, or 0 for none. It is half the size
-// of a pointer, and the collector need not look at it.
-type slot uint32
-
-// enrol gives c a slot.
-func (y *Yard) enrol(c *Cart) {
-	if n := len(y.vacant); n > 0 {
-		c.slot, y.vacant = y.vacant[n-1], y.vacant[:n-1]
-		y.slots[c.slot] = c
-		return
-	}
-	if y.slots == nil {
-		y.slots = make([]*Cart, 1)
-	}
-	c.slot, y.slots = slot(len(y.slots)), append(y.slots, c)
-}
-
-func (a *area) column(x, z int32) *slot { return &a.columns[x&15<<4|z&15] }
+func (a *area) column(x, z int32) *table.Index { return &a.columns[x&15<<4|z&15] }
 
 func floor(v float64) int32 { return int32(math.Floor(v)) }
 
@@ -94,11 +78,11 @@ func (c *Cart) unfile() {
 		a.occupied[c.x&15] &^= bit
 		return
 	}
-	link, slots := head, c.yard.slots
+	link, slots := head, &c.yard.slots
 	for *link != c.slot {
-		link = &slots[*link].next
+		link = &slots.At(*link).next
 	}
-	if *link, c.next = c.next, 0; slots[*head].next == 0 {
+	if *link, c.next = c.next, 0; slots.At(*head).next == 0 {
 		a.crowded[c.x&15] &^= bit
 	}
 }
@@ -107,7 +91,7 @@ func (c *Cart) unfile() {
 func (y *Yard) occupy(pos world.ChunkPos) *chunk {
 	ch := y.land.Chunk(pos)
 	if ch.Data.columns == nil {
-		ch.Data.columns = new([256]slot)
+		ch.Data.columns = new([256]table.Index)
 	}
 	if ch.Data.carts == 0 {
 		y.around(pos, func(*chunk) {})
@@ -139,7 +123,7 @@ func (y *Yard) near(low, high mgl64.Vec3) []*Cart {
 			wanted := uint16(0xffff) << (max(z0, cz<<4) & 15) & (uint16(0xffff) >> (15 - min(z1, cz<<4+15)&15))
 			for x := max(x0, cx<<4); x <= min(x1, cx<<4+15); x++ {
 				for row := a.occupied[x&15] & wanted; row != 0; row &= row - 1 {
-					for c := y.slots[*a.column(x, int32(bits.TrailingZeros16(row)))]; c != nil; c = y.slots[c.next] {
+					for c := y.slots.At(*a.column(x, int32(bits.TrailingZeros16(row)))); c != nil; c = y.slots.At(c.next) {
 						found = append(found, c)
 					}
 				}

@@ -41,7 +41,7 @@ func (y *Yard) release(c *Cart) {
 	c.Eject(y.tx)
 	c.closeWindows()
 	c.unfile()
-	y.slots[c.slot], y.vacant = nil, append(y.vacant, c.slot)
+	y.slots.Remove(c.slot)
 	y.hub.Retire(&c.actor)
 	if c.kind == Hopper {
 		y.hoppers--
@@ -51,7 +51,6 @@ func (y *Yard) release(c *Cart) {
 	if y.count == 0 {
 		// No tick will come to tidy up.
 		y.carts, y.loose, y.busy, y.found, y.walkers = nil, nil, nil, nil, nil
-		y.slots, y.vacant = nil, nil
 		y.land.Clear()
 	}
 }

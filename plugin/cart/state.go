@@ -81,7 +81,7 @@ func (y *Yard) Restore(tx *world.Tx, s State) *Cart {
 	}
 
 	y.land.Load(cube.PosFromVec3(s.Body.Pos))
-	y.enrol(c)
+	c.slot = y.slots.Add(c)
 	c.file(floor(s.Body.Pos[0]), floor(s.Body.Pos[2]))
 	y.carts, y.count, y.shuffled, y.changed = append(y.carts, c), y.count+1, true, true
 	y.host.Added(c, s.fuel)

@@ -8,6 +8,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/table"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -91,21 +92,17 @@ type Yard struct {
 	tx, due *world.Tx
 	ticks   int64
 	changed bool
-	// stores counts the times that the world has stored a chunk.
-	stores int
-	anchor world.ChunkPos
+	anchor  world.ChunkPos
 
 	// carts is in order of arrival. It and loose are stale while shuffled is set.
 	carts, loose []*Cart
 	shuffled     bool
 	count        int
-	// slots holds each cart at its slot. Those in vacant are empty.
-	slots   []*Cart
-	vacant  []slot
-	hoppers int
-	busy    []*Cart
-	riders  map[uuid.UUID]*Cart
-	walkers []walker
+	slots        table.Table[Cart]
+	hoppers      int
+	busy         []*Cart
+	riders       map[uuid.UUID]*Cart
+	walkers      []walker
 
 	mover   railphysics.Mover
 	traffic traffic
@@ -117,7 +114,7 @@ type Yard struct {
 // NewYard returns an empty Yard, which must be bound to a world before use.
 func NewYard(host Host, hub *wire.Hub, synchronous bool) *Yard {
 	y := &Yard{
-		host: host, hub: hub, stage: hub.NewStage(), step: host.Tick, ticks: 1, stores: 1,
+		host: host, hub: hub, stage: hub.NewStage(), step: host.Tick, ticks: 1,
 		// A fixed seed, so that the same world gives the same result.
 		rand:   rand.New(rand.NewPCG(1, 1)),
 		riders: map[uuid.UUID]*Cart{},
@@ -206,7 +203,6 @@ func (y *Yard) tidy() {
 // ChunkStored tells y that its world has stored a chunk. It reports whether any
 // cart may have changed since the last time that it reported so.
 func (y *Yard) ChunkStored() (changed bool) {
-	y.stores++
 	y.land.Stored()
 	changed, y.changed = y.changed, false
 	return changed

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/table"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/route"
@@ -21,7 +22,7 @@ type Claims struct {
 	// head and rear are the train's readings at its locomotive and its very end.
 	head, rear float64
 	revision   int
-	index      uint32
+	index      table.Index
 	// looped is set once the train has claimed a cell twice over.
 	looped bool
 }
@@ -35,7 +36,7 @@ type claim struct {
 	cell, out uint8
 }
 
-func (c *claim) holder() *uint32 { return &c.tile.holders[c.cell%uint8(len(c.tile.holders))] }
+func (c *claim) holder() *table.Index { return &c.tile.holders[c.cell%uint8(len(c.tile.holders))] }
 
 // Keep renews the claims of t along r, and limits o if another train is in its way.
 func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
@@ -103,7 +104,7 @@ func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, ok bool) {
 	case c.index:
 		c.looped = true
 	default:
-		other := l.trains[*holder]
+		other := l.trains.At(*holder)
 		theirs := other.held[slices.IndexFunc(other.held, func(h claim) bool { return h.holder() == holder })]
 		if room = s.Start - c.head; room > 0 {
 			if theirs.out == mine.out {

@@ -1,15 +1,16 @@
 package headway
 
-import "github.com/df-mc/dragonfly/server/block/cube"
+import (
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/dragonfly-trains/trains/plugin/internal/table"
+)
 
 // Line is the claims of all the trains in one world. Its zero value is ready to use.
 type Line struct {
 	tiles map[corner]*tile
 	spare []*tile
-	// trains holds each train with claims, at the index that tiles know it by. Those
-	// at the indices in vacant have gone, and index 0 stands for nobody.
-	trains []*Claims
-	vacant []uint32
+	// trains holds each train with claims, at the index that tiles know it by.
+	trains table.Table[Claims]
 }
 
 // tile records who holds each cell of a level square of track. A train claims and
@@ -18,7 +19,7 @@ type tile struct {
 	corner corner
 	// claims counts the claims that point here.
 	claims  int
-	holders [tileSize * tileSize]uint32
+	holders [tileSize * tileSize]table.Index
 }
 
 const tileSize = 8
@@ -59,14 +60,9 @@ func (l *Line) leave(t *tile) {
 // enrol gives c an index.
 func (l *Line) enrol(c *Claims) {
 	if l.tiles == nil {
-		l.tiles, l.trains = map[corner]*tile{}, make([]*Claims, 1)
+		l.tiles = map[corner]*tile{}
 	}
-	if n := len(l.vacant); n > 0 {
-		c.index, l.vacant = l.vacant[n-1], l.vacant[:n-1]
-		l.trains[c.index] = c
-		return
-	}
-	c.index, l.trains = uint32(len(l.trains)), append(l.trains, c)
+	c.index = l.trains.Add(c)
 }
 
 // Release gives up everything that c holds.
@@ -75,8 +71,8 @@ func (l *Line) Release(c *Claims) {
 		return
 	}
 	l.free(c, 0, len(c.held))
-	l.trains[c.index], l.vacant = nil, append(l.vacant, c.index)
-	if *c = (Claims{held: c.held}); len(l.vacant) == len(l.trains)-1 {
+	l.trains.Remove(c.index)
+	if *c = (Claims{held: c.held}); l.trains.Empty() {
 		*l = Line{}
 	}
 }
