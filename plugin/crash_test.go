@@ -20,7 +20,6 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/layout"
-	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 func TestKillReturnsTrainsAsSaved(t *testing.T) {
@@ -225,22 +224,6 @@ func TestCartWaitingInAPortalGoesOnAfterARestart(t *testing.T) {
 	g = &gateway{near: left, far: left}
 	g.open(true)
 	g.overworld.Until(5, func() bool { return tally(g.nether).Carts == 1 })
-}
-
-func TestLocomotiveMovedToAnotherWorldKeepsItsFuel(t *testing.T) {
-	from := testkit.NewWorld(t)
-	to := testkit.Open(t, from.Trains, world.Config{Synchronous: true}, "")
-	loco := from.Train(from.Lay("E9")[3], cart.Minecart).Locomotive()
-	from.Do(func(tx *world.Tx) { tx.RemoveEntity(loco) })
-	to.Do(func(tx *world.Tx) { tx.AddEntity(loco.H()) })
-	to.Do(func(tx *world.Tx) {
-		if got := to.Trains.List(tx); len(got) != 1 || got[0].Fuel != locomotive.MaxFuel || got[0].Trailers != 0 {
-			t.Errorf("the other world has %+v", got)
-		}
-	})
-	if s := tally(from); s.Carts != 1 || s.Trains != 0 {
-		t.Errorf("the first world has %+v, want only the trailer", s)
-	}
 }
 
 func TestCartMovedToAnUnviewedWorldIsKept(t *testing.T) {

@@ -87,12 +87,14 @@ func TestReaddedLocomotiveKeepsItsFuel(t *testing.T) {
 		w.Do(func(tx *world.Tx) { tx.RemoveEntity(loco) })
 		w.Step(ticksAway)
 		other.Do(func(tx *world.Tx) { tx.AddEntity(loco.H()) })
-		other.Step(1)
 		other.Do(func(tx *world.Tx) {
-			if got := w.Trains.List(tx); len(got) != 1 || got[0].Fuel < locomotive.MaxFuel/2 {
+			if got := w.Trains.List(tx); len(got) != 1 || got[0].Fuel != locomotive.MaxFuel || got[0].Trailers != 0 {
 				t.Errorf("after %d ticks away: got %+v", ticksAway, got)
 			}
 		})
+		if s := tally(w); s.Carts != 1 || s.Trains != 0 {
+			t.Errorf("after %d ticks away: the first world has %+v, want only the trailer", ticksAway, s)
+		}
 	}
 }
 
