@@ -59,6 +59,22 @@ func TestSpawnTrainPlacesAllOrNothing(t *testing.T) {
 	}
 }
 
+func TestSpawnTrainRefusesFouledPoints(t *testing.T) {
+	w := testkit.NewWorld(t)
+	main := w.Lay("E12")
+	points := main[5]
+	w.LayAt(points.Pos().Side(cube.FaceNorth), "N3")
+	standing := w.Cart(cart.Minecart, points)
+	w.Do(func(*world.Tx) { standing.Place(points, 0.1, 0) })
+	setPoints(w, points.Pos(), cube.North, cube.East)
+	w.Do(func(tx *world.Tx) {
+		_, err := w.Trains.SpawnTrain(tx, points.Pos().Side(cube.FaceNorth), cube.North, cart.Chest)
+		if n := len(w.Trains.Carts(tx)); !errors.Is(err, cart.ErrOccupied) || n != 1 {
+			t.Errorf("got %v and %d carts, want a refusal", err, n)
+		}
+	})
+}
+
 func TestFindingCartsAndTrains(t *testing.T) {
 	w := testkit.NewWorld(t)
 	elsewhere := testkit.Open(t, w.Trains, world.Config{Synchronous: true}, "")
