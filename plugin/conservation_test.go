@@ -20,17 +20,17 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
+	"pgregory.net/rapid"
 )
-
-var playSeeds = flag.Uint64("seeds", 4, "the `number` of seeds that TestRandomPlayConservesEverything plays")
 
 // sandpit is a walled square of four chunks, in which random things are done.
 type sandpit struct {
 	*rand.Rand
-	t       *testing.T
+	t       *rapid.T
 	f       *worldFolder
 	w       *testkit.World
 	track   []railphysics.Piece
@@ -46,11 +46,12 @@ const diamond = "minecraft:diamond"
 // Track keeps within sandpitReach of the middle, and the walls stand at sandpitWall.
 const sandpitFloor, sandpitReach, sandpitWall = 63, 11, 14
 
-func newSandpit(t *testing.T, seed uint64) *sandpit {
-	p := &sandpit{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, made: map[string]int{}, swept: map[string]int{}}
+func newSandpit(t *testing.T, rt *rapid.T, seed uint64) *sandpit {
+	p := &sandpit{Rand: rand.New(rand.NewPCG(seed, 0)), t: rt, made: map[string]int{diamond: 0}, swept: map[string]int{diamond: 0}}
 	// A blast destroys what it drops by chance, which nothing could count.
 	p.f = newWorldFolder(t, unkept, func(s *config.Settings) { s.Carts.TNT = false })
 	p.open()
+	rt.Cleanup(p.close)
 	p.w.Do(func(tx *world.Tx) {
 		for pos := range cube.Range3D(cube.Pos{-sandpitWall, sandpitFloor - 1, -sandpitWall}, cube.Pos{sandpitWall, sandpitFloor + 9, sandpitWall}) {
 			if pos.Y() <= sandpitFloor || pos.Y() == sandpitFloor+9 || max(pos.X(), -pos.X(), pos.Z(), -pos.Z()) == sandpitWall {
@@ -69,6 +70,11 @@ func (p *sandpit) open() {
 	preload(p.w, cube.Pos{-16, 0, -16}, cube.Pos{})
 	// Someone who watches from outside pushes nothing and picks nothing up.
 	p.rider = p.w.Player(mgl64.Vec3{0, 100, 0}, world.GameModeCreative)
+}
+
+func (p *sandpit) close() {
+	p.rider.Do(func(tx *world.Tx, rider *player.Player) { tx.RemoveEntity(rider) })
+	p.f.close()
 }
 
 func pickOne[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
@@ -92,81 +98,122 @@ func (p *sandpit) stock(c *cart.Cart) {
 	}
 }
 
-// act does one random thing. Those that the rules refuse do nothing.
-func (p *sandpit) act() {
-	piece, roll := pickOne(p.Rand, p.track...), p.IntN(100)
-	if roll < 4 {
-		want := manifest(p.w)
-		if roll == 0 {
-			p.rider.Do(func(tx *world.Tx, rider *player.Player) { tx.RemoveEntity(rider) })
-			p.f.close()
-			p.open()
-		} else {
-			p.w.Do(p.w.Trains.UnloadAll)
+// turn is what an action has to hand. Its cart is nil if there are none, and its train
+// if that cart is loose.
+type turn struct {
+	*sandpit
+	tx     *world.Tx
+	player *player.Player
+	piece  railphysics.Piece
+	cart   *cart.Cart
+	train  *locomotive.Train
+}
+
+// action is a thing to do, and how often. Those that the rules refuse do nothing.
+type action struct {
+	name   string
+	weight int
+	do     func(p *sandpit)
+}
+
+func (a action) GoString() string { return a.name }
+
+var actions = []action{
+	{"place a train", 10, onTrack(func(t turn) {
+		trailers := []cart.Kind{cart.Minecart, cart.Chest, cart.Hopper, cart.TNT, cart.Dispenser}
+		t.Shuffle(len(trailers), func(i, j int) { trailers[i], trailers[j] = trailers[j], trailers[i] })
+		if train, err := t.w.Trains.SpawnTrain(t.tx, t.piece.Pos(), t.piece.Out(), trailers[:t.IntN(6)]...); err == nil {
+			for _, c := range train.Carts() {
+				t.stock(c)
+			}
 		}
-		wantManifest(p.t, p.w, want)
-		return
+	})},
+	{"place a cart", 16, onTrack(func(t turn) {
+		if c, err := t.w.Trains.SpawnCart(t.tx, pickOne(t.Rand, cart.Kinds()...), t.piece.Pos(), pickOne(t.Rand, t.piece.In(), t.piece.Out())); err == nil {
+			t.stock(c)
+		}
+	})},
+	{"break a cart", 12, onCart(func(t turn) { t.cart.Hurt(5, entity.VoidDamageSource{}) })},
+	{"push", 8, onCart(func(t turn) { t.cart.SetSpeed(t.Float64()*2 - 1) })},
+	{"fuel", 20, onTrain(func(t turn) {
+		t.player.SetHeldItems(item.NewStack(item.Coal{}, 1), item.Stack{})
+		t.train.Feed(t.player)
+	})},
+	{"uncouple", 4, onTrain(func(t turn) { t.train.Uncouple(t.tx, t.cart) })},
+	{"turn round", 4, onTrain(func(t turn) { t.train.Turn(t.tx) })},
+	{"get in", 8, onCart(func(t turn) { t.cart.Board(t.player) })},
+	{"get out", 2, onTrack(func(t turn) {
+		if seat, riding := t.w.Trains.Riding(t.player); riding {
+			seat.Eject(t.tx)
+		}
+	})},
+	{"break a rail", 2, onTrack(func(t turn) { t.tx.SetBlock(t.piece.Pos(), nil, nil) })},
+	{"lay a rail", 2, onTrack(func(t turn) {
+		t.tx.SetBlock(t.piece.Pos(), rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: t.piece.Shape}), nil)
+	})},
+	{"bury a hopper", 2, onTrack(func(t turn) {
+		if below := t.piece.Pos().Side(cube.FaceDown); !slices.Contains(t.hoppers, below) {
+			t.hoppers = append(t.hoppers, below)
+			t.tx.SetBlock(below, block.NewHopper(), layout.Quiet)
+		}
+	})},
+	{"switch", 8, onTrack(func(t turn) {
+		switch beside := t.piece.Pos().Side(t.piece.Out().RotateRight().Face()); t.tx.Block(beside).(type) {
+		case block.RedstoneBlock:
+			t.tx.SetBlock(beside, nil, nil)
+		case block.Air:
+			t.tx.SetBlock(beside, block.RedstoneBlock{}, nil)
+		}
+	})},
+	{"unload", 3, unchanging(func(p *sandpit) { p.w.Do(p.w.Trains.UnloadAll) })},
+	{"restart", 1, unchanging(func(p *sandpit) {
+		p.close()
+		p.open()
+	})},
+}
+
+func onTrack(do func(turn)) func(*sandpit) {
+	return func(p *sandpit) {
+		p.rider.Do(func(tx *world.Tx, rider *player.Player) {
+			t := turn{sandpit: p, tx: tx, player: rider, piece: pickOne(p.Rand, p.track...)}
+			if carts := p.w.Trains.Carts(tx); len(carts) > 0 {
+				t.cart = pickOne(p.Rand, carts...)
+				t.train, _ = p.w.Trains.TrainOf(tx, t.cart)
+			}
+			do(t)
+			// Off a cart, the rider would be pushed about by Dragonfly's own dice.
+			if _, riding := p.w.Trains.Riding(rider); !riding {
+				rider.Teleport(mgl64.Vec3{0, 100, 0})
+			}
+		})
 	}
-	p.rider.Do(func(tx *world.Tx, rider *player.Player) {
-		trains, trailers := p.w.Trains, []cart.Kind{cart.Minecart, cart.Chest, cart.Hopper, cart.TNT, cart.Dispenser}
-		carts := trains.Carts(tx)
-		switch {
-		case roll < 20 || len(carts) == 0:
-			if c, err := trains.SpawnCart(tx, pickOne(p.Rand, cart.Kinds()...), piece.Pos(), pickOne(p.Rand, piece.In(), piece.Out())); err == nil {
-				p.stock(c)
-			}
-			return
-		case roll < 30:
-			p.Shuffle(len(trailers), func(i, j int) { trailers[i], trailers[j] = trailers[j], trailers[i] })
-			if train, err := trains.SpawnTrain(tx, piece.Pos(), piece.Out(), trailers[:p.IntN(6)]...); err == nil {
-				for _, c := range train.Carts() {
-					p.stock(c)
-				}
-			}
-			return
-		}
-		c := pickOne(p.Rand, carts...)
-		train, coupled := trains.TrainOf(tx, c)
-		switch {
-		case roll < 42:
-			c.Hurt(5, entity.VoidDamageSource{})
-		case roll < 62 && coupled:
-			rider.SetHeldItems(item.NewStack(item.Coal{}, 1), item.Stack{})
-			train.Feed(rider)
-		case roll < 66 && coupled:
-			train.Uncouple(tx, c)
-		case roll < 70 && coupled:
-			train.Turn(tx)
-		case roll < 76:
-			c.SetSpeed(p.Float64()*2 - 1)
-		case roll < 84:
-			c.Board(rider)
-		case roll < 86:
-			if seat, riding := trains.Riding(rider); riding {
-				seat.Eject(tx)
-			}
-		case roll < 88:
-			tx.SetBlock(piece.Pos(), nil, nil)
-		case roll < 90:
-			tx.SetBlock(piece.Pos(), rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: piece.Shape}), nil)
-		case roll < 92:
-			if below := piece.Pos().Side(cube.FaceDown); !slices.Contains(p.hoppers, below) {
-				p.hoppers = append(p.hoppers, below)
-				tx.SetBlock(below, block.NewHopper(), layout.Quiet)
-			}
-		default:
-			beside := piece.Pos().Side(piece.Out().RotateRight().Face())
-			if _, on := tx.Block(beside).(block.RedstoneBlock); on {
-				tx.SetBlock(beside, nil, nil)
-			} else if _, free := tx.Block(beside).(block.Air); free {
-				tx.SetBlock(beside, block.RedstoneBlock{}, nil)
-			}
-		}
-		// Off a cart, the rider would be pushed about by Dragonfly's own dice.
-		if _, riding := trains.Riding(rider); !riding {
-			rider.Teleport(mgl64.Vec3{0, 100, 0})
+}
+
+func onCart(do func(turn)) func(*sandpit) {
+	return onTrack(func(t turn) {
+		if t.cart != nil {
+			do(t)
 		}
 	})
+}
+
+func onTrain(do func(turn)) func(*sandpit) {
+	return onTrack(func(t turn) {
+		if t.train != nil {
+			do(t)
+		}
+	})
+}
+
+// unchanging checks that do leaves every cart and train as it was.
+func unchanging(do func(*sandpit)) func(*sandpit) {
+	return func(p *sandpit) {
+		want := manifest(p.w)
+		do(p)
+		if got := manifest(p.w); got != want {
+			p.t.Fatalf("the world has\n%swant\n%s", got, want)
+		}
+	}
 }
 
 // sweep picks up what has been dropped, as Dragonfly moves that in no fixed order.
@@ -231,34 +278,47 @@ func diamondsIn(stacks []item.Stack) (n int) {
 	return n
 }
 
-// play returns what the world was like after each action.
-func (p *sandpit) play() (history []string) {
-	for turn := range 250 {
-		p.act()
-		for tick := range 1 + p.IntN(12) {
-			var err error
-			if p.w.Do(func(tx *world.Tx) { err = p.audit(tx) }); err != nil {
-				p.t.Fatalf("%d ticks after action %d: %v\n%s", tick, turn, err, manifest(p.w))
-			}
-			p.w.Step(1)
+// play does a and lets some ticks pass, all as the dice say. It returns what the world is
+// like afterwards.
+func (p *sandpit) play(a action, dice uint64) string {
+	p.Rand = rand.New(rand.NewPCG(dice, 0))
+	a.do(p)
+	for tick := range 1 + p.IntN(12) {
+		var err error
+		if p.w.Do(func(tx *world.Tx) { err = p.audit(tx) }); err != nil {
+			p.t.Fatalf("%d ticks after %s: %v\n%s", tick, a.name, err, manifest(p.w))
 		}
-		history = append(history, manifest(p.w))
+		p.w.Step(1)
 	}
-	if all := strings.Join(history, ""); !strings.Contains(all, "trainMove") || !strings.Contains(all, "Lit:true") {
-		p.t.Error("no train ever ran")
+	return manifest(p.w)
+}
+
+// This keeps the property test seeded and quick. The command line overrides it.
+func init() {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5", "rapid.steps": "250", "rapid.nofailfile": "true"} {
+		_ = flag.Set(name, value)
 	}
-	return history
 }
 
 func TestRandomPlayConservesEverything(t *testing.T) {
-	for seed := range *playSeeds {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			first, second := newSandpit(t, seed).play(), newSandpit(t, seed).play()
-			for turn := range first {
-				if first[turn] != second[turn] {
-					t.Fatalf("after action %d one run has\n%sand the other\n%s", turn, first[turn], second[turn])
-				}
+	var deck []action
+	for _, a := range actions {
+		deck = append(deck, slices.Repeat([]action{a}, a.weight)...)
+	}
+	played, ran := map[string]bool{}, false
+	rapid.Check(t, func(rt *rapid.T) {
+		seed := rapid.Uint64().Draw(rt, "track")
+		first, second := newSandpit(t, rt, seed), newSandpit(t, rt, seed)
+		rt.Repeat(map[string]func(*rapid.T){"play": func(rt *rapid.T) {
+			a, dice := rapid.SampledFrom(deck).Draw(rt, "action"), rapid.Uint64().Draw(rt, "dice")
+			one, other := first.play(a, dice), second.play(a, dice)
+			if one != other {
+				rt.Fatalf("one run has\n%sand the other\n%s", one, other)
 			}
-		})
+			played[a.name], ran = true, ran || strings.Contains(one, "trainMove") && strings.Contains(one, "Lit:true")
+		}})
+	})
+	if len(played) < len(actions) || !ran {
+		t.Errorf("only %v were played, and whether a train ran is %v", played, ran)
 	}
 }

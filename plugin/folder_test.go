@@ -17,6 +17,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // worldFolder is a saved world that a test opens, closes and crashes.
@@ -104,8 +105,10 @@ func manifest(w *testkit.World) string {
 		carts := w.Trains.Carts(tx)
 		slices.SortFunc(carts, func(a, b *cart.Cart) int { return cmp.Compare(a.ID(), b.ID()) })
 		for _, c := range carts {
+			// Adding zero turns -0, which is the same speed but other text, into 0.
+			velocity := c.Velocity().Add(mgl64.Vec3{})
 			fmt.Fprintf(&b, "%d %v %q %v at %v going %v facing %v, %v %v %v\n", c.ID(), c.Kind(), c.NameTag(), c.Tags(),
-				c.Position(), c.Velocity(), c.Rotation(), c.OnRails(), c.Primed(), c.Health())
+				c.Position(), velocity, c.Rotation(), c.OnRails(), c.Primed(), c.Health())
 			if inv := c.Inventory(); inv != nil {
 				for slot, s := range inv.Slots() {
 					if !s.Empty() {
