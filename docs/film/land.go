@@ -16,8 +16,6 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/station"
 	"github.com/sandertv/gophertunnel/minecraft/nbt"
-	"github.com/sandertv/gophertunnel/minecraft/protocol"
-	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
 // land is the blocks that the client was sent, as they look from above.
@@ -36,29 +34,16 @@ type column struct {
 // survey asks for the sub-chunks that the picture covers. The railway is low enough to
 // lie in one layer of them.
 func survey(ctx context.Context, b *bot.Bot) (*land, error) {
-	request := &packet.SubChunkRequest{Position: protocol.SubChunkPos{0, demo.Level >> 4, 0}}
 	// What lies just outside the picture can cast a shadow into it.
 	needed := area.Inset(-2)
-	for x := needed.Min.X >> 4; x <= needed.Max.X>>4; x++ {
-		for z := needed.Min.Y >> 4; z <= needed.Max.Y>>4; z++ {
-			request.Offsets = append(request.Offsets, protocol.SubChunkOffset{int8(x), 0, int8(z)})
-			if err := b.Await(ctx, func(v *bot.View) bool { return v.Loaded(cube.Pos{x << 4, 0, z << 4}) }); err != nil {
-				return nil, fmt.Errorf("wait for the land: %w", err)
-			}
-		}
-	}
-	replies := b.Record(packet.IDSubChunk)
-	if err := errors.Join(b.Send(request), b.Sync(ctx)); err != nil {
+	subChunks, err := b.SubChunks(ctx, cube.Pos{needed.Min.X, demo.Level, needed.Min.Y}, cube.Pos{needed.Max.X, demo.Level, needed.Max.Y})
+	if err != nil {
 		return nil, err
 	}
 	l := &land{columns: map[image.Point]column{}, names: map[cube.Pos]string{}}
-	for _, reply := range replies.Stop() {
-		for _, entry := range reply.Packet.(*packet.SubChunk).SubChunkEntries {
-			payload, _ := entry.RawPayload.Value()
-			corner := cube.Pos{int(entry.Offset[0]) << 4, demo.Level &^ 15, int(entry.Offset[2]) << 4}
-			if err := l.add(corner, bytes.NewBuffer(payload)); err != nil {
-				return nil, fmt.Errorf("read the sub-chunk at %v: %w", corner, err)
-			}
+	for corner, payload := range subChunks {
+		if err := l.add(corner, bytes.NewBuffer(payload)); err != nil {
+			return nil, fmt.Errorf("read the sub-chunk at %v: %w", corner, err)
 		}
 	}
 	if len(l.names) == 0 {

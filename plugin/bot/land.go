@@ -1,11 +1,15 @@
 package bot
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"maps"
 
 	_ "github.com/df-mc/dragonfly/server/block" // Fills the block registry.
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
@@ -26,6 +30,41 @@ func (v *View) Loaded(pos cube.Pos) bool { return v.chunks[chunkOf(pos)] }
 
 // Chunks returns how many chunks the bot has. It drops those left well behind.
 func (v *View) Chunks() int { return len(v.chunks) }
+
+// SubChunks asks for the sub-chunks of the bot's dimension that hold any block from
+// low to high, once it has their chunks. It returns them as they travel, by their lowest
+// corners, and leaves out those that are all air. They do not enter the View.
+func (b *Bot) SubChunks(ctx context.Context, low, high cube.Pos) (map[cube.Pos][]byte, error) {
+	first, last := cube.Pos{low[0] >> 4, low[1] >> 4, low[2] >> 4}, cube.Pos{high[0] >> 4, high[1] >> 4, high[2] >> 4}
+	corner := func(p protocol.BlockPos) cube.Pos { return cube.Pos{int(p[0]) << 4, int(p[1]) << 4, int(p[2]) << 4} }
+	dimension, _ := world.DimensionID(b.View().Dimension)
+
+	var requests []packet.Packet
+	for pos := range cube.Range3D(first, last) {
+		at := blockPos(pos)
+		if err := b.Await(ctx, func(v *View) bool { return v.Loaded(corner(at)) }); err != nil {
+			return nil, fmt.Errorf("wait for the chunk at %v: %w", corner(at), err)
+		}
+		requests = append(requests, &packet.SubChunkRequest{
+			Dimension: int32(dimension), Position: protocol.SubChunkPos(at), Offsets: []protocol.SubChunkOffset{{}},
+		})
+	}
+	replies := b.Record(packet.IDSubChunk)
+	err := errors.Join(b.Send(requests...), b.Sync(ctx))
+
+	payloads := map[cube.Pos][]byte{}
+	for _, reply := range replies.Stop() {
+		pk := reply.Packet.(*packet.SubChunk)
+		for _, entry := range pk.SubChunkEntries {
+			if entry.Result == protocol.SubChunkResultSuccess {
+				payloads[corner(protocol.BlockPos(pk.Position))], _ = entry.RawPayload.Value()
+			} else if entry.Result != protocol.SubChunkResultSuccessAllAir && err == nil {
+				err = fmt.Errorf("the server has no sub-chunk at %v", corner(protocol.BlockPos(pk.Position)))
+			}
+		}
+	}
+	return payloads, err
+}
 
 // surrounded reports whether the bot has every chunk that it could reach into.
 func (v *View) surrounded() bool {

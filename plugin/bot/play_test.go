@@ -1,6 +1,7 @@
 package bot_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -66,6 +67,19 @@ func TestDigInSurvival(t *testing.T) {
 	equal(t, "saw debris", slices.ContainsFunc(s.View().Particles, func(e bot.Effect) bool {
 		return e.Event == packet.LevelEventParticlesDestroyBlock
 	}), true)
+}
+
+func TestSubChunks(t *testing.T) {
+	s := join(t, "Surveyor", world.GameModeSurvival)
+	pos := s.set(block.Sign{Wood: block.OakWood(), Front: block.SignText{Text: "Crewe"}})
+	// Of these four, the upper two are all air.
+	got, err := s.SubChunks(s.ctx, pos.Sub(cube.Pos{1}), pos.Add(cube.Pos{0, 16}))
+	s.must(err)
+	equal(t, "sub-chunks", len(got), 2)
+	equal(t, "sign sent", bytes.Contains(got[cube.Pos{pos.X(), -64, 0}], []byte("Crewe")), true)
+	if _, err := s.SubChunks(s.ctx, pos, pos.Sub(cube.Pos{0, 16})); err == nil {
+		t.Error("got a sub-chunk from below the world")
+	}
 }
 
 func TestChest(t *testing.T) {
