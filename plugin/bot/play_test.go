@@ -52,6 +52,8 @@ func TestDigInSurvival(t *testing.T) {
 	}
 	s.give(item.Stack{}, item.NewStack(block.Dirt{}, 5))
 	s.must(s.Hold(s.ctx, 1))
+	// The drop is thrown at random, and must not land where it would be picked up.
+	s.must(s.MoveTo(s.ctx, s.ground.Vec3Middle().Add(mgl64.Vec3{0, 1, -6})))
 	s.must(s.UseOn(s.ctx, s.ground, cube.FaceUp))
 	pos, before := s.ground.Side(cube.FaceUp), s.View()
 	s.must(s.Break(s.ctx, pos))

@@ -57,9 +57,11 @@ var stock = sync.OnceValues(func() (srv *server.Server, addr string) {
 		return listener{l}, nil
 	}
 	srv = server.Config{
-		Log:          slog.New(slog.DiscardHandler),
-		AuthDisabled: true,
-		Listeners:    []func(server.Config) (server.Listener, error){listen},
+		Log: slog.New(slog.DiscardHandler),
+		// Grass would spread to the dirt that a test has just placed.
+		RandomTickSpeed: -1,
+		AuthDisabled:    true,
+		Listeners:       []func(server.Config) (server.Listener, error){listen},
 	}.New()
 	creative.RegisterItem(creative.Item{Stack: item.NewStack(whistle{}, 1), Group: "itemGroup.name.rail"})
 	srv.World().SetSpawn(cube.Pos{0, -60, 0}) // The default is a fatal drop above the ground.
