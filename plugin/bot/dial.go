@@ -75,12 +75,13 @@ func (conf Config) join(ctx context.Context, addr, name string, timeout time.Dur
 	dialled := sync.OnceFunc(dialling.Unlock)
 	defer dialled()
 
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	// Only a login can stall for good. Giving up later would leave the name taken.
+	loggingIn, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
 	b := newBot(name)
 	hooks := &handshake{Protocol: minecraft.DefaultProtocol, radius: int32(cmp.Or(conf.ChunkRadius, defaultRadius)), dialled: dialled}
-	go hooks.insist(ctx)
+	go hooks.insist(loggingIn)
 	conn, err := minecraft.Dialer{
 		IdentityData: login.IdentityData{DisplayName: name, Identity: UUID(name).String()},
 		Protocol:     hooks,
@@ -94,7 +95,7 @@ func (conf Config) join(ctx context.Context, addr, name string, timeout time.Dur
 				b.receive(h.PacketID, payload)
 			}
 		},
-	}.DialContext(ctx, "raknet", addr)
+	}.DialContext(loggingIn, "raknet", addr)
 	if err != nil {
 		if conn := hooks.conn.Load(); conn != nil {
 			_ = conn.Close()
