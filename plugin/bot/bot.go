@@ -36,6 +36,7 @@ type Bot struct {
 	controls   controls
 	replies    []packet.Packet // owed to the server, sent ahead of anything else
 	recordings []*Recording
+	watches    []func(*View) bool // each is dropped once it holds
 	requests   map[int32]*request
 	echoes     map[int32]int // by Sync call, how many echoes are yet to come
 	serial     int32
@@ -94,8 +95,7 @@ func (b *Bot) View() *View {
 // Await blocks until cond holds, ctx ends or the bot is disconnected. cond runs
 // at once and again after changes, on the live View with the bot locked: it may
 // keep values that it reads, but not the pointer, and must not call the bot. A
-// state that lasts for only part of a burst of packets can go unseen; use
-// [Bot.Record] for those.
+// state that passes by itself can go unseen; use [Bot.Watch] for those.
 func (b *Bot) Await(ctx context.Context, cond func(*View) bool) error {
 	for {
 		// Read first, so that cond sees the last packets before a disconnect.
@@ -114,6 +114,22 @@ func (b *Bot) Await(ctx context.Context, cond func(*View) bool) error {
 			return context.Cause(ctx)
 		}
 	}
+}
+
+// Watch looks for a state that may not last. cond is as in [Bot.Await], but runs
+// after every packet from now until it holds. wait blocks until it has held.
+func (b *Bot) Watch(cond func(*View) bool) (wait func(context.Context) error) {
+	var held bool
+	watch := func(v *View) bool {
+		held = cond(v)
+		return held
+	}
+	b.update(func(v *View) {
+		if !watch(v) {
+			b.watches = append(b.watches, watch)
+		}
+	})
+	return func(ctx context.Context) error { return b.Await(ctx, func(*View) bool { return held }) }
 }
 
 // check returns nil if cond holds, or else a channel closed at the next change.

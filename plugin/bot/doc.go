@@ -15,9 +15,10 @@
 //
 // An action returns once the server has handled it and its immediate effects
 // are in the View. That the server ignored it, as when a block is out of reach,
-// is not an error. Effects that take a world tick need [Bot.Await].
+// is not an error. Effects that take a world tick need [Bot.Await], or
+// [Bot.Watch] if they pass by themselves.
 //
 // The bot has no physics: it neither falls nor collides, and stays where it is
-// put. It does not ask for the blocks inside chunks, so it knows only the blocks
-// that changed while it watched.
+// put. Its View has only the blocks that changed while it watched; the rest take
+// [Bot.SubChunks].
 package bot

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
@@ -45,6 +46,7 @@ func (b *Bot) receive(id uint32, payload []byte) {
 		v.trackRecipes(pk)
 		b.trackItems(pk)
 		b.trackSelf(pk)
+		b.watches = slices.DeleteFunc(b.watches, func(holds func(*View) bool) bool { return holds(v) })
 	})
 }
 

@@ -154,6 +154,23 @@ func TestLeash(t *testing.T) {
 	}
 }
 
+func TestWatchSeesWhatHasPassed(t *testing.T) {
+	s := newScript(t)
+	at := func(x float64) func(*View) bool {
+		return func(v *View) bool { return v.entities[cart].Position.X() == x }
+	}
+	start, middle, never := s.Watch(at(0)), s.Watch(at(1)), s.Watch(at(3))
+	for _, x := range []float32{1, 2} {
+		s.say(&packet.MoveActorAbsolute{EntityRuntimeID: cart, Position: mgl32.Vec3{x}})
+	}
+	check(t, s.Close())
+	check(t, start(s.ctx))
+	check(t, middle(s.ctx))
+	if never(s.ctx) == nil {
+		t.Error("saw the cart where it never was")
+	}
+}
+
 func TestEntityWindow(t *testing.T) {
 	s := newScript(t)
 	s.say(&packet.ItemRegistry{Items: []protocol.ItemEntry{{Name: "minecraft:coal", RuntimeID: 5}}},

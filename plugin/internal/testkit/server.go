@@ -153,7 +153,7 @@ func (plain) GenerateChunk(_ world.ChunkPos, c *chunk.Chunk) {
 	}
 }
 
-// Context returns a context for a bot's actions, which ends if they take too long.
+// Context returns a context for one action of a bot, which ends if that takes too long.
 func Context(tb testing.TB) context.Context {
 	ctx, cancel := context.WithTimeout(tb.Context(), patience)
 	tb.Cleanup(cancel)
@@ -208,9 +208,24 @@ func (b Bot) Must(err error) {
 }
 
 // Expect waits until b sees what is described, and ends the test if it never does.
+// That must be a state that lasts: the worlds tick on while a test is held up.
 func (b Bot) Expect(what string, seen func(*bot.View) bool) {
 	b.s.tb.Helper()
-	if err := b.Await(Context(b.s.tb), seen); err != nil {
+	b.saw(what, b.Await(Context(b.s.tb), seen))
+}
+
+// WatchFor is Expect for a state that passes. Call it before the cause, and expect after.
+func (b Bot) WatchFor(what string, seen func(*bot.View) bool) (expect func()) {
+	wait := b.Watch(seen)
+	return func() {
+		b.s.tb.Helper()
+		b.saw(what, wait(Context(b.s.tb)))
+	}
+}
+
+func (b Bot) saw(what string, err error) {
+	b.s.tb.Helper()
+	if err != nil {
 		b.s.tb.Fatalf("%s did not see %s: %v; messages: %v", b.name, what, err, b.View().Messages)
 	}
 }
