@@ -73,7 +73,7 @@ func (d commandDesk) console(line, pattern string) (answer string) {
 // standing lays a siding from pos and leaves a fuelled train stopped on its eighth rail.
 func (d commandDesk) standing(w *testkit.World, pos cube.Pos, trailers ...cart.Kind) (t *locomotive.Train) {
 	d.tb.Helper()
-	rail := w.LayAt(pos, "E30")[7]
+	rail := w.Wall(w.LayAt(pos, "E30"))[7]
 	w.Do(func(tx *world.Tx) {
 		var err error
 		if t, err = d.Trains.SpawnTrain(tx, rail.Pos(), cube.East, trailers...); err == nil {

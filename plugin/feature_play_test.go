@@ -113,10 +113,15 @@ func (g guest) wire(x int) (flip func()) {
 
 func (g guest) seesBlock(pos cube.Pos, what string, seen func(world.Block) bool) {
 	g.s.t.Helper()
-	g.Expect(what, func(v *bot.View) bool {
+	g.Expect(what, ofBlock(pos, seen))
+}
+
+// ofBlock makes a condition on a block into one on a View that has seen it change.
+func ofBlock(pos cube.Pos, seen func(world.Block) bool) func(*bot.View) bool {
+	return func(v *bot.View) bool {
 		b, ok := v.Block(pos)
 		return ok && seen(b)
-	})
+	}
 }
 
 func (g guest) seesPast(id uint64, x int) {
@@ -183,9 +188,10 @@ func playDetector(s *site, g guest) {
 	g.build(rail.Activator{}, s.at(5, 0, 0))
 	flip := g.wire(1)
 	id := g.board(g.place(cart.Minecart, s.at(1, 0, 0)))
+	expectOn := g.WatchFor("the detector go on", ofBlock(s.at(4, 0, 0), func(b world.Block) bool { return b.(rail.Detector).On }))
 	flip()
 	// The wall kicks the cart off, and the detector switches on the rail that tips its rider out.
-	g.seesBlock(s.at(4, 0, 0), "the detector go on", func(b world.Block) bool { return b.(rail.Detector).On })
+	expectOn()
 	g.standing()
 	g.seesPast(id, 6)
 	g.seesBlock(s.at(4, 0, 0), "the detector go off", func(b world.Block) bool { return !b.(rail.Detector).On })
@@ -203,8 +209,9 @@ func playCopper(s *site, g guest) {
 		g.seesBlock(bed, "scraping", func(b world.Block) bool { return b == want })
 	}
 	id := g.idOf(g.place(cart.Furnace, s.at(2, 0, 0)))
+	expectSpeed := g.WatchFor("more than ordinary speed", ofEntity(id, func(e bot.Entity) bool { return e.Velocity.X() > 0.5 }))
 	g.feed(id, item.Coal{})
-	g.seesEntity(id, "more than ordinary speed", func(e bot.Entity) bool { return e.Velocity.X() > 0.5 })
+	expectSpeed()
 }
 
 func playTender(s *site, g guest) {
@@ -251,18 +258,20 @@ func playTNT(s *site, g guest) {
 	s.lay("E3 G1 E3")
 	g.build(rail.Activator{}, s.at(3, 0, 0))
 	flip, id := g.wire(3), g.idOf(g.place(cart.TNT, s.at(3, 0, 0)))
+	// From here the lever is within reach, and the player need not run from the blast.
+	g.Must(g.MoveTo(s.ctx(), s.at(3, 0, 8).Vec3Middle()))
 	events := g.Record(packet.IDActorEvent)
-	flip()
-	g.seesEntity(id, "a fuse burning down", func(e bot.Entity) bool {
+	expectFuse := g.WatchFor("a fuse burning down", ofEntity(id, func(e bot.Entity) bool {
 		ticks, lit := e.Fuse()
 		return lit && ticks > 0 && ticks < 78
-	})
+	}))
+	flip()
+	expectFuse()
 	if !slices.ContainsFunc(packetsOf[*packet.ActorEvent](events.Stop()), func(pk *packet.ActorEvent) bool {
 		return pk.EntityRuntimeID == id && pk.EventType == packet.ActorEventCartWithPrimeTNT
 	}) {
 		s.t.Error("the cart was not set flashing")
 	}
-	g.Must(g.MoveTo(s.ctx(), s.at(3, 0, 20).Vec3Middle()))
 	g.Expect("the blast", func(v *bot.View) bool {
 		_, there := v.Entity(id)
 		return !there && v.Heard(packet.SoundEventExplode)
@@ -273,7 +282,7 @@ func playTNT(s *site, g guest) {
 }
 
 func playJump(s *site, g guest) {
-	s.lay("copper E30 G3 E60")
+	s.layToWall("copper E30 G3 E60")
 	for x := range 3 {
 		s.Overworld.Set(s.at(30+x, -1, 0), nil)
 	}

@@ -107,10 +107,11 @@ func lookOfWobble(s *site) {
 	id := g.idOf(c)
 	var sides []any
 	for range 2 {
-		g.Must(g.Attack(s.ctx(), id))
-		g.seesEntity(id, "a wobble", func(e bot.Entity) bool {
+		expectWobble := g.WatchFor("a wobble", ofEntity(id, func(e bot.Entity) bool {
 			return e.Hurt() > 0 && e.Metadata[protocol.EntityDataKeyStructuralIntegrity].(int32) < 40
-		})
+		}))
+		g.Must(g.Attack(s.ctx(), id))
+		expectWobble()
 		g.seesEntity(id, "it end", func(e bot.Entity) bool {
 			return e.Hurt() == 0 && e.Metadata[protocol.EntityDataKeyStructuralIntegrity] == int32(40)
 		})

@@ -48,7 +48,7 @@ func TestShutdownUnseatsRiders(t *testing.T) {
 
 // aboard returns a player in the last cart of a running 1+3 train, and the carts.
 func (s *site) aboard(track string) (guest, []*cart.Cart) {
-	train, carts := s.coldTrain(s.lay(track)[6], testkit.Minecarts(3)...)
+	train, carts := s.coldTrain(s.layToWall(track)[6], testkit.Minecarts(3)...)
 	g := s.join("Rider", world.GameModeSurvival, s.at(2, 0, 2))
 	g.board(carts[3])
 	s.light(train)
@@ -100,6 +100,7 @@ func rideWatched(s *site) {
 
 	rec := early.Record(packet.IDMoveActorAbsolute)
 	s.pass(c, 5)
+	early.Must(early.Sync(s.ctx()))
 	if moves := rec.Stop(); len(moves) > 0 {
 		s.t.Errorf("a rider at rest caused %d moves", len(moves))
 	}
@@ -249,15 +250,19 @@ func rideAfterTeleport(s *site) {
 
 func rideFar(s *site) {
 	const length, topStep = 500, 2 * 0.9
-	train, carts := s.coldTrain(s.lay("copper E560")[3], cart.Minecart)
+	train, carts := s.coldTrain(s.layToWall("copper E560")[3], cart.Minecart)
 	g := s.join("Rider", world.GameModeSurvival, s.at(2, 0, 2))
 	id := g.board(carts[1])
 	rec := g.Record(packet.IDMoveActorAbsolute, packet.IDMovePlayer)
-	s.light(train)
+	var stages []func()
 	for x := 100; x <= length; x += 100 {
-		g.Expect("land further on", func(v *bot.View) bool {
+		stages = append(stages, g.WatchFor("land further on", func(v *bot.View) bool {
 			return v.Self.Vehicle == id && v.Self.Position.X() > float64(s.at(x, 0, 0).X()) && v.Loaded(s.at(x+32, 0, 0))
-		})
+		}))
+	}
+	s.light(train)
+	for _, expect := range stages {
+		expect()
 	}
 	arrivals, last := rec.Stop(), s.at(2, 0, 0).Vec3().X()
 	for _, pk := range packetsOf[*packet.MoveActorAbsolute](arrivals) {
@@ -286,7 +291,7 @@ func (b *bruises) HandleHurt(_ *player.Context, damage *float64, _ bool, _ *time
 }
 
 func rideDownhill(s *site) {
-	track := s.Overworld.LayAt(s.at(0, 60, 0), "copper E4 D60 E60")
+	track := s.Overworld.Wall(s.Overworld.LayAt(s.at(0, 60, 0), "copper E4 D60 E60"))
 	train, carts := s.coldTrain(track[3], cart.Minecart)
 	g, hurt := s.join("Rider", world.GameModeSurvival, s.at(0, 60, 0)), &bruises{}
 	g.handle(hurt)

@@ -68,6 +68,9 @@ func (s *site) at(x, y, z int) cube.Pos { return s.origin.Add(cube.Pos{x, y, z})
 
 func (s *site) lay(text string) []railphysics.Piece { return s.Overworld.LayAt(s.origin, text) }
 
+// layToWall lays track that a train cannot run off.
+func (s *site) layToWall(text string) []railphysics.Piece { return s.Overworld.Wall(s.lay(text)) }
+
 // coldTrain places a train that has no fuel, and returns it with its carts.
 func (s *site) coldTrain(on railphysics.Piece, trailers ...cart.Kind) (train *locomotive.Train, carts []*cart.Cart) {
 	var err error
@@ -158,10 +161,15 @@ func (g guest) idOf(c *cart.Cart) (id uint64) {
 // seesEntity waits until what is described is true of an entity.
 func (g guest) seesEntity(id uint64, what string, seen func(bot.Entity) bool) {
 	g.s.t.Helper()
-	g.Expect(what, func(v *bot.View) bool {
+	g.Expect(what, ofEntity(id, seen))
+}
+
+// ofEntity makes a condition on an entity into one on a View that has it.
+func ofEntity(id uint64, seen func(bot.Entity) bool) func(*bot.View) bool {
+	return func(v *bot.View) bool {
 		e, ok := v.Entity(id)
 		return ok && seen(e)
-	})
+	}
 }
 
 // board clicks c and waits to be sitting in it.

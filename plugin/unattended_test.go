@@ -49,7 +49,13 @@ func awaitTrain(w *testkit.World, what string, is func(locomotive.Summary) bool)
 // awaitTravel waits until the only train of w has gone some blocks further east.
 func awaitTravel(w *testkit.World, blocks float64) locomotive.Summary {
 	from := awaitTrain(w, "a train", func(locomotive.Summary) bool { return true }).Position.X()
-	return awaitTrain(w, "the train to travel", func(s locomotive.Summary) bool { return s.Position.X() > from+blocks })
+	return awaitPast(w, from+blocks)
+}
+
+// awaitPast waits until the only train of w is east of x. Unlike awaitTravel, it suits
+// a train that may have gone as far as it can already.
+func awaitPast(w *testkit.World, x float64) locomotive.Summary {
+	return awaitTrain(w, "the train to travel", func(s locomotive.Summary) bool { return s.Position.X() > x })
 }
 
 // awaitShelved waits until the land under every cart of w has unloaded.
@@ -69,10 +75,14 @@ func TestUnattendedRunsInEveryDimension(t *testing.T) {
 			s := openEmptyServer(t, folder)
 			w := pick(s)
 			track := w.Lay("copper E8 detector E1 plain E900")
+			detects := func(tx *world.Tx) bool { return tx.Block(track[8].Pos()).(rail.Block).Track().On }
+			// A wall holds the train on the detector until that has been seen to be on.
+			beyond := w.Block(track[9].Pos())
+			w.Wall(track[:9])
 			w.Train(track[4], cart.Chest, cart.Minecart)
-			for _, on := range []bool{true, false} {
-				w.Await("the detector to switch", func(tx *world.Tx) bool { return tx.Block(track[8].Pos()).(rail.Block).Track().On == on })
-			}
+			w.Await("the detector to go on", detects)
+			w.Set(track[9].Pos(), beyond)
+			w.Await("the detector to go off", func(tx *world.Tx) bool { return !detects(tx) })
 			awaitTravel(w, 20)
 			s.close()
 
@@ -136,6 +146,10 @@ func TestUnattendedBeyondTheLimitHaltsWhole(t *testing.T) {
 	// It stands in for a player, who sees as far as x = 32.
 	watcher := world.NewLoader(1, w.World, world.NopViewer{})
 	w.Do(func(tx *world.Tx) { watcher.Load(tx, 9) })
+	// Carts in land that it does not view yet could unload, and come back as others.
+	w.Await("the land", func(tx *world.Tx) bool {
+		return len(tx.Viewers(track[0].At(0))) > 0 && len(tx.Viewers(track[9].At(0))) > 0
+	})
 	train := w.Train(track[8], testkit.Minecarts(3)...)
 	halted := awaitTrain(w, "the edge", func(s locomotive.Summary) bool { return s.Status == locomotive.Halted && s.Position.X() > 31 })
 	w.Do(func(*world.Tx) {
@@ -149,7 +163,7 @@ func TestUnattendedBeyondTheLimitHaltsWhole(t *testing.T) {
 		watcher.ChangeRadius(tx, 3)
 		watcher.Load(tx, 49)
 	})
-	if got := awaitTravel(w, 10); got.Trailers != 3 {
+	if got := awaitPast(w, halted.Position.X()+10); got.Trailers != 3 {
 		t.Errorf("the train is %+v", got)
 	}
 }
@@ -220,8 +234,9 @@ func TestUnattendedListsATrainThatNobodySees(t *testing.T) {
 	w := testkit.Open(t, testkit.NewTrains(t, unattendedLimit(0)), world.Config{}, "")
 	watcher := world.NewLoader(2, w.World, world.NopViewer{})
 	w.Do(func(tx *world.Tx) { watcher.Load(tx, 25) })
-	w.Train(w.Lay("E200")[4], cart.Minecart)
-	awaitTravel(w, 2)
+	start := w.Lay("E200")[4]
+	w.Train(start, cart.Minecart)
+	awaitPast(w, start.Pos().Vec3Middle().X()+2)
 	w.Do(func(tx *world.Tx) {
 		watcher.Close(tx)
 	})

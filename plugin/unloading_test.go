@@ -206,8 +206,8 @@ func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
 		f.trains = trains
 		w := f.start(world.Config{ChunkUnloadInterval: unloadInterval})
 		leave := watchLand(w, testkit.Origin, 1)
-		track := w.Lay("E12 S4 W12 N4")
-		first := mailTrain(w, track[6])
+		const loop = "E12 S4 W12 N4"
+		first := mailTrain(w, w.Lay(loop)[6])
 		chest := weak.Make(first.Carts()[2])
 		awaitTicks(w, 5)
 		w.Do(first.Stop)
@@ -220,7 +220,8 @@ func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
 		})
 
 		watchLand(w, testkit.Origin, 1)
-		mailTrain(w, track[24])
+		// The first train may have stopped anywhere on its own loop.
+		mailTrain(w, w.LayAt(testkit.Origin.Sub(cube.Pos{0, 0, 7}), loop)[6])
 		f.close()
 	})
 	if n := len(trains.Worlds()); n != 0 {

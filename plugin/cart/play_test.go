@@ -43,12 +43,12 @@ func sighted(b testkit.Bot, typ string) (e bot.Entity) {
 
 func TestCartsArePlayedInSurvival(t *testing.T) {
 	s := testkit.ServerConfig{GameMode: world.GameModeSurvival}.Start(t)
-	w, b, ctx := s.Overworld, s.Join("Player"), testkit.Context(t)
+	w, b := s.Overworld, s.Join("Player")
 	one := func(it world.Item) item.Stack { return item.NewStack(it, 1) }
 	apply := func(opts ...testkit.Option) { b.Must(s.Trains.Apply(testkit.Settings(opts...))) }
 	place := func(kind cart.Kind, pos cube.Pos) {
 		give(b, one(kind.Item()))
-		b.Must(b.UseOn(ctx, pos, cube.FaceUp))
+		b.Must(b.UseOn(testkit.Context(t), pos, cube.FaceUp))
 	}
 	withCart := func(f func(tx *world.Tx, c *cart.Cart)) {
 		w.Await("a cart", func(tx *world.Tx) bool { return len(s.Trains.Carts(tx)) == 1 })
@@ -56,19 +56,19 @@ func TestCartsArePlayedInSurvival(t *testing.T) {
 	}
 	scrap := func(tx *world.Tx, c *cart.Cart) { c.Remove(tx) }
 	w.Lay("E4 activator E1 plain E30")
-	b.Must(b.Look(ctx, -90, 0))
+	b.Must(b.Look(testkit.Context(t), -90, 0))
 
 	t.Log("crafting the two carts that Bedrock lacks")
 	give(b, one(cart.Minecart.Item()), one(block.Furnace{}), one(cart.Chest.Item()), one(item.Bow{}), one(block.RedstoneWire{}))
 	w.Set(at(-2, 0, 3), block.CraftingTable{})
-	b.Must(b.UseOn(ctx, at(-2, 0, 3), cube.FaceUp))
+	b.Must(b.UseOn(testkit.Context(t), at(-2, 0, 3), cube.FaceUp))
 	b.Expect("the table open", func(v *bot.View) bool { return v.Window != nil })
 	for _, kind := range []cart.Kind{cart.Furnace, cart.Dispenser} {
-		slot, err := b.Craft(ctx, kind.Identifier())
+		slot, err := b.Craft(testkit.Context(t), kind.Identifier())
 		b.Must(err)
 		b.Expect("the cart made", func(v *bot.View) bool { return v.Inventory[slot].Name == kind.Identifier() })
 	}
-	b.Must(b.CloseWindow(ctx))
+	b.Must(b.CloseWindow(testkit.Context(t)))
 
 	t.Log("placing up to each cap")
 	place(cart.Chest, at(0, 0, 0))
@@ -84,19 +84,19 @@ func TestCartsArePlayedInSurvival(t *testing.T) {
 	apply()
 
 	t.Log("pushing a cart, and breaking it")
-	b.Must(b.MoveTo(ctx, at(0, 0, 0).Vec3Middle().Sub(mgl64.Vec3{0.6})))
+	b.Must(b.MoveTo(testkit.Context(t), at(0, 0, 0).Vec3Middle().Sub(mgl64.Vec3{0.6})))
 	b.Expect("the cart roll", func(v *bot.View) bool {
 		e, _ := v.Entity(chest.ID)
 		return e.Position.X() > chest.Position.X()+0.3
 	})
-	b.Must(b.MoveTo(ctx, testkit.Spawn.Vec3Middle().Add(mgl64.Vec3{0, 0, 2})))
+	b.Must(b.MoveTo(testkit.Context(t), testkit.Spawn.Vec3Middle().Add(mgl64.Vec3{0, 0, 2})))
 	withCart(func(tx *world.Tx, c *cart.Cart) {
 		c.SetSpeed(0)
 		c.Teleport(tx, at(1, 0, 0).Vec3Middle())
 		_ = c.Inventory().SetItem(0, coal(5))
 	})
 	give(b, sword)
-	b.Must(b.Attack(ctx, chest.ID))
+	b.Must(b.Attack(testkit.Context(t), chest.ID))
 	b.Expect("two drops", func(v *bot.View) bool { return len(v.Drops()) == 2 })
 
 	t.Log("a hopper cart clearing up")
@@ -140,9 +140,11 @@ func TestCartsArePlayedInSurvival(t *testing.T) {
 
 	t.Log("a TNT cart going off")
 	w.Set(at(4, 0, -1), block.Dirt{})
+	// From here the rail is within reach, and the player need not run from the blast.
+	b.Must(b.MoveTo(testkit.Context(t), at(4, 0, 7).Vec3Middle()))
+	expectCart := b.WatchFor("the TNT cart", func(v *bot.View) bool { return len(v.Entities(cart.TNT.Identifier())) == 1 })
 	place(cart.TNT, at(4, 0, 0))
-	sighted(b, cart.TNT.Identifier())
-	b.Must(b.MoveTo(ctx, at(0, 0, 12).Vec3Middle()))
+	expectCart()
 	b.Expect("the blast", func(v *bot.View) bool {
 		got, _ := v.Block(at(4, 0, -1))
 		return got == block.Air{} && len(v.Entities(cart.TNT.Identifier())) == 0

@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
@@ -136,6 +137,15 @@ func (w *World) LayAt(pos cube.Pos, text string) (track []railphysics.Piece) {
 		track, err = layout.Lay(tx, pos, text)
 		return err
 	})
+	return track
+}
+
+// Wall closes the end of track, which it returns. In a world that ticks by itself, a
+// train then stays whole however late the test looks.
+func (w *World) Wall(track []railphysics.Piece) []railphysics.Piece {
+	w.tb.Helper()
+	last := track[len(track)-1]
+	w.Set(last.Pos().Side(last.Out().Face()), block.Stone{})
 	return track
 }
 
