@@ -361,8 +361,12 @@ func TestOnlyOfflineMakesEveryoneAnOperator(t *testing.T) {
 func TestDemo(t *testing.T) {
 	p := serve(t, folder(t, ""), "-demo")
 	const status = `train 1 at (.*), +(\d+\.\d) blocks/s, 8 carts, fuel +\d+ s \| train \d+ at .*\n`
-	if first, second := p.await(status), p.await(status); first[1] == second[1] || second[2] == "0.0" {
-		t.Errorf("with nobody online the train stands still: %q, then %q", first[0], second[0])
+	// Lines come by the clock, so two of them may have no tick between.
+	first, ctx := p.await(status), patiently(t)
+	for now := first; now[1] == first[1] || now[2] == "0.0"; now = p.await(status) {
+		if ctx.Err() != nil {
+			t.Fatalf("with nobody online the train stands still: %q, then %q", first[0], now[0])
+		}
 	}
 	b := p.join("Alex")
 	if err := b.Await(patiently(t), func(v *bot.View) bool { return len(v.Entities("minecraft:minecart")) > 0 }); err != nil {

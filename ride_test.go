@@ -68,6 +68,18 @@ func chain(v *bot.View) (ids []uint64) {
 	return ids
 }
 
+// awaitMoves waits until b has seen an entity make more than n further moves.
+func awaitMoves(t *testing.T, b *bot.Bot, id uint64, n int) {
+	t.Helper()
+	start, _ := b.View().Entity(id)
+	if err := b.Await(patiently(t), func(v *bot.View) bool {
+		e, _ := v.Entity(id)
+		return e.Moves > start.Moves+n
+	}); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // watchTrain has b watch a 1+7 train run for some ticks at full speed round line.
 func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float32) {
 	t.Helper()
@@ -79,13 +91,7 @@ func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float
 		t.Fatalf("the leashed train has %d carts, want 8 with 7 knots: %v", len(train), err)
 	}
 	rec := b.Record(packet.IDMoveActorAbsolute, packet.IDSetActorLink, packet.IDSetActorData)
-	start, _ := b.View().Entity(train[0])
-	if err := b.Await(patiently(t), func(v *bot.View) bool {
-		loco, _ := v.Entity(train[0])
-		return loco.Moves > start.Moves+ticks
-	}); err != nil {
-		t.Fatal(err)
-	}
+	awaitMoves(t, b, train[0], ticks)
 
 	// A tick is a move of the locomotive, and those of its trailers follow.
 	var places [][]float64
@@ -173,9 +179,10 @@ func TestBuildAndRideATrain(t *testing.T) {
 	}
 	eighth, seat, loco := carts[0], carts[3], carts[8]
 
-	must(b.Take(patiently(t), "minecraft:coal", 4))
-	must(b.Click(patiently(t), loco.ID))
 	must(b.Click(patiently(t), seat.ID))
+	// Bamboo burns out before the train can come round to the eighth cart.
+	must(b.Take(patiently(t), "minecraft:bamboo", 4))
+	must(b.Click(patiently(t), loco.ID))
 	// By the time that the last trailer has gone two blocks, the train is drawn out.
 	must(b.Await(patiently(t), func(v *bot.View) bool {
 		last, _ := v.Entity(carts[1].ID)
@@ -185,10 +192,13 @@ func TestBuildAndRideATrain(t *testing.T) {
 	if _, led := left.LeashHolder(); led || left.Position.Sub(eighth.Position).Len() > 0.5 {
 		t.Errorf("the eighth cart was not left behind: it is at %v", left.Position)
 	}
-	// Otherwise the train would come round and meet it.
 	must(b.Attack(patiently(t), eighth.ID))
-
-	if low, high := watchTrain(t, b, line, 60); math.Abs(float64(high-low)-1) > 0.001 {
+	must(b.Take(patiently(t), "minecraft:coal", 5))
+	must(b.Click(patiently(t), loco.ID))
+	// It is at full speed within ten ticks, and a lap from anywhere takes it over the hump.
+	const runUp, lap = 10, 162
+	awaitMoves(t, b, loco.ID, runUp)
+	if low, high := watchTrain(t, b, line, lap); math.Abs(float64(high-low)-1) > 0.001 {
 		t.Errorf("the locomotive ran between the heights %v and %v, want it over the hump", low, high)
 	}
 	late := p.join("Steve")
