@@ -170,6 +170,15 @@ func badMoves(s *site) {
 	g.sendAll(input)
 	s.wantItems(30, c)
 
+	// Coal cannot be worn, so the helmet would be both in the cart and on the head.
+	armour := g.Record(packet.IDInventorySlot)
+	g.Do(func(_ *world.Tx, p *player.Player) {
+		p.Armour().SetHelmet(item.NewStack(item.Helmet{Tier: item.ArmourTierIron{}}, 1))
+	})
+	g.Must(g.Sync(s.ctx()))
+	helmet := packetsOf[*packet.InventorySlot](armour.Stop())[0].NewItem.StackNetworkID
+	g.wantRefused(&protocol.SwapStackRequestAction{Source: cargo, Destination: slotRef(protocol.ContainerArmor, 0, helmet)})
+
 	g.Must(g.CloseWindow(s.ctx()))
 	g.wantRefused(placing(20, cargo, slotRef(protocol.ContainerHotBar, 1, 0)))
 }
@@ -230,10 +239,16 @@ func badCrafts(s *site) {
 	}) {
 		s.t.Fatal("a craft of two stacks was refused")
 	}
+	// The second slot is taken, as by a pick-up that the client has not heard of yet.
 	if craft(1, func(created protocol.StackRequestSlotInfo) []protocol.StackRequestAction {
-		return []protocol.StackRequestAction{placing(5, created, empty(4)), placing(5, created, empty(5))}
+		return []protocol.StackRequestAction{placing(4, created, empty(4)), placing(5, created, empty(3))}
 	}) {
-		s.t.Fatal("ten of nine nuggets were taken")
+		s.t.Fatal("nuggets were put on a stack that the client did not know of")
+	}
+	if !craft(1, func(created protocol.StackRequestSlotInfo) []protocol.StackRequestAction {
+		return []protocol.StackRequestAction{placing(perIngot, created, empty(4))}
+	}) {
+		s.t.Fatal("the failed craft was not undone")
 	}
 	g.Do(func(_ *world.Tx, p *player.Player) {
 		p.MoveItemsToInventory()

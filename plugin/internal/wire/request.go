@@ -12,16 +12,15 @@ import (
 // and the inventory takes 90.
 const maxParts = 128
 
-// vet keeps item requests away from two faults of the session's that double items.
-// It miscounts a move from a slot onto itself, so those are refused. And when a
-// later action of a request fails, it undoes the earlier ones wrongly, so it is fed
-// a request in parts.
+// vet keeps item requests away from faults of the session's that double items. Moves
+// that it miscounts are refused. And when a later action of a request fails, it undoes
+// the earlier ones wrongly, so it is fed a request in parts.
 func (c *Client) vet(requests []protocol.ItemStackRequest) []protocol.ItemStackRequest {
 	c.checkWindow()
 	vetted := make([]protocol.ItemStackRequest, 0, len(requests))
 	for _, req := range requests {
 		parts := partsOf(req)
-		if circular(req) || len(parts) > maxParts {
+		if slices.ContainsFunc(req.Actions, miscounted) || len(parts) > maxParts {
 			parts = []protocol.ItemStackRequest{refusal(req)}
 		}
 		if len(parts) > 1 {
@@ -36,7 +35,7 @@ func (c *Client) vet(requests []protocol.ItemStackRequest) []protocol.ItemStackR
 
 // vetWhole is vet for the request in an input, where there is no room for parts.
 func (c *Client) vetWhole(req protocol.ItemStackRequest) protocol.ItemStackRequest {
-	if c.checkWindow(); circular(req) || len(partsOf(req)) > 1 {
+	if c.checkWindow(); slices.ContainsFunc(req.Actions, miscounted) || len(partsOf(req)) > 1 {
 		return refusal(req)
 	}
 	return req
@@ -55,11 +54,11 @@ type progress uint8
 
 const (
 	begun progress = iota
-	// crafted parts may go on to move the result, which is undone rightly if it fails.
+	// crafted parts may go on to one move of any sort, as a beacon's payment does.
 	crafted
-	// creating parts are collecting several results. They have to stay whole, as the
-	// session forgets those that are left when a request ends.
-	creating
+	// collecting parts are taking the results of a craft. They have to stay whole: any
+	// that were left would be forgotten, or overwritten by the next craft.
+	collecting
 	// finished parts have made a change that a further failure would undo wrongly.
 	finished
 )
@@ -87,17 +86,17 @@ func (p progress) after(a protocol.StackRequestAction) (next progress, joins boo
 		// The session ignores these.
 		return p, true
 	case *protocol.CreateStackRequestAction:
-		return creating, p != finished
+		return collecting, p != finished
 	case *protocol.SwapStackRequestAction:
 		return finished, p <= crafted
 	}
 	switch slots := slotsOf(a); {
 	case slots == nil:
 		return crafted, p == begun
-	case p == creating:
-		return creating, placeOf(slots[0]) == createdOutput
+	case (p == crafted || p == collecting) && placeOf(slots[0]) == createdOutput:
+		return collecting, true
 	}
-	return finished, p != finished
+	return finished, p <= crafted
 }
 
 // slotsOf returns the slots that a names, or nil if it is not a plain move.
@@ -141,12 +140,23 @@ func placeOf(s protocol.StackRequestSlotInfo) place {
 	return place{protocol.ContainerCursor, s.Slot}
 }
 
-// circular reports whether req moves items from a slot onto itself.
-func circular(req protocol.ItemStackRequest) bool {
-	return slices.ContainsFunc(req.Actions, func(a protocol.StackRequestAction) bool {
-		slots := slotsOf(a)
-		return len(slots) == 2 && placeOf(slots[0]) == placeOf(slots[1])
-	})
+// miscounted reports whether the session would double items in carrying out a. It does
+// in a move from a slot onto itself, and in a swap with a slot that refuses the item. No
+// window shows the slots that do, the armour and the off hand.
+func miscounted(a protocol.StackRequestAction) bool {
+	slots := slotsOf(a)
+	if len(slots) < 2 {
+		return false
+	}
+	from, to := placeOf(slots[0]), placeOf(slots[1])
+	_, swap := a.(*protocol.SwapStackRequestAction)
+	return from == to || swap && (from.inWindow() && to.picky() || from.picky() && to.inWindow())
+}
+
+func (p place) inWindow() bool { return p.container == protocol.ContainerLevelEntity }
+
+func (p place) picky() bool {
+	return p.container == protocol.ContainerArmor || p.container == protocol.ContainerOffhand
 }
 
 // refusal returns a request in place of req that the session will reject, in its
