@@ -67,7 +67,8 @@ func (c *Cart) Explode(src world.ExplosionSource, impact float64) {
 	}
 }
 
-// Remove takes c out of the world and drops its cargo, but not the cart itself.
+// Remove takes c out of the world and drops its cargo. The cart itself drops only if
+// it holds items that the server does not know.
 func (c *Cart) Remove(tx *world.Tx) {
 	if c.removed {
 		return
