@@ -179,6 +179,63 @@ func TestDistanceAtJunctions(t *testing.T) {
 	}
 }
 
+// mergeAt lays a branch from the south that joins a line at the rail given.
+func mergeAt(w *testkit.World, at railphysics.Piece) []railphysics.Piece {
+	branch := w.LayAt(at.Pos().Add(cube.Pos{0, 0, 60}), "N60")
+	setPoints(w, at.Pos(), cube.South, cube.East)
+	return branch
+}
+
+func TestDistanceAtAMergeJustBeyondAJump(t *testing.T) {
+	w := testkit.NewWorld(t)
+	w.SetTickRange(0)
+	main := w.Lay("E40 G1 E150")
+	branch := mergeAt(w, main[49])
+	for lead := range 16 {
+		a, b := w.Train(main[20], testkit.Minecarts(7)...), w.Train(branch[26+lead], testkit.Minecarts(7)...)
+		stepApart(t, w, 350, a, b)
+		scrapTrains(t, w)
+	}
+}
+
+func TestDistanceFromATrainThatOverranItsStation(t *testing.T) {
+	w := testkit.NewWorld(t)
+	main := w.Lay("E60 G1 E60")
+	openStation(w, main[61], "Far bank\n60")
+	crossing := main[68].Pos()
+	side := w.LayAt(crossing.Add(cube.Pos{0, 0, 30}), "N30")
+	w.LayAt(crossing.Side(cube.FaceNorth), "N30")
+	standing := w.Train(main[30], testkit.Minecarts(7)...)
+	w.Until(400, func() bool { return calling(standing) })
+	train := w.Train(side[12], cart.Minecart)
+	if stepApart(t, w, 200, standing, train); train.Summary().Status != locomotive.Following {
+		t.Errorf("the train on the other line is %+v", train.Summary())
+	}
+}
+
+func TestNoNoseGetsBetweenCartsThatTurnAtPoints(t *testing.T) {
+	w := testkit.NewWorld(t, func(s *config.Settings) { s.Railway.KeepDistance = false })
+	w.SetTickRange(0)
+	main := w.Lay("E200")
+	branch := mergeAt(w, main[50])
+	for lead := 4; lead < 16; lead++ {
+		late, turning := w.Train(main[20]), w.Train(branch[38+lead], testkit.Minecarts(7)...)
+		for range 300 {
+			if w.Step(1); clearance(late, turning) < -0.001 {
+				t.Fatalf("with a lead of %d they overlap by %.2f", lead, -clearance(late, turning))
+			}
+		}
+		if eastOfOrigin(late) < 60 || len(turning.Trailers()) != 7 {
+			t.Fatalf("with a lead of %d they are %+v and %+v", lead, late.Summary(), turning.Summary())
+		}
+		w.Do(func(tx *world.Tx) {
+			for _, c := range w.Trains.Carts(tx) {
+				c.Remove(tx)
+			}
+		})
+	}
+}
+
 func TestDistanceWhenPointsFlipAhead(t *testing.T) {
 	for _, short := range []float64{60, 20, 3} {
 		w := testkit.NewWorld(t)

@@ -10,7 +10,6 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
-	"github.com/dragonfly-trains/trains/plugin/trailer"
 )
 
 // ErrShortTrack is returned for a train that does not fit on the track given.
@@ -62,11 +61,11 @@ func (t *Trains) spawn(tx *world.Tx, first cart.Kind, pos cube.Pos, facing cube.
 	}
 	sites := []cart.Site{site}
 	trail := railphysics.Trail{Spans: []railphysics.Span{{Piece: site.Piece, Start: -site.Along}}}
-	tail := -trailer.Spacing * float64(len(trailers))
+	tail := -railphysics.Spacing * float64(len(trailers))
 	trail.Reach(r.yard.Loading(), tail)
 	probe := trail.Probe()
 	for i, kind := range trailers {
-		at := -trailer.Spacing * float64(i+1)
+		at := -railphysics.Spacing * float64(i+1)
 		s := probe.Seek(at)
 		if s == nil {
 			return nil, nil, ErrShortTrack

@@ -2,6 +2,7 @@ package cart
 
 import (
 	"math"
+	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/dragonfly-trains/trains/plugin/rail"
@@ -32,6 +33,14 @@ func (t *traffic) Visit(pos cube.Pos, r railphysics.Rail) bool {
 }
 
 func (t *traffic) Press(pos cube.Pos) { rail.Press(t.cart.yard.tx, pos) }
+
+// Busy looks for a trailer that is about to follow the cart ahead of it over the points.
+func (t *traffic) Busy(pos cube.Pos) bool {
+	y, cell := t.cart.yard, cube.Box(0, 0, 0, 1, 1, 1).Translate(pos.Vec3()).Grow(railphysics.Spacing)
+	return slices.ContainsFunc(y.near(cell.Min(), cell.Max()), func(c *Cart) bool {
+		return c.head != nil && c.head != c && c.head != t.cart.head && c.body.Approaches(&y.land, pos, railphysics.Spacing)
+	})
+}
 
 func (t *traffic) Sweep(from, delta mgl64.Vec3) float64 {
 	free, hit := t.cart.Sweep(from, delta)

@@ -2,6 +2,7 @@ package locomotive_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/df-mc/dragonfly/server/block"
@@ -98,6 +99,28 @@ func TestTrainSlowsOnlyOnceItsTailHasLanded(t *testing.T) {
 				})
 			})
 		}
+	}
+}
+
+func TestPoweredRailsAfterJumpsAddNoMoreThanUsual(t *testing.T) {
+	l := newLine(t, "E30 "+strings.Repeat("G1 "+strings.Repeat("plain E1 boost E1 ", 4)+"plain E1 ", 5)+"E90")
+	train := l.train(12, 7)
+	for range 400 {
+		if l.Step(1); train.Locomotive().Speed() > 0.24+2*0.06+tolerance {
+			t.Fatalf("it is doing %.2f on stone", train.Locomotive().Speed())
+		}
+	}
+}
+
+func TestTrainStopsThoughItIsAlwaysOverAGap(t *testing.T) {
+	l := newLine(t, "E30 "+strings.Repeat("G1 E9 ", 30))
+	train := l.train(12, 7)
+	loco := train.Locomotive()
+	l.Until(300, func() bool { return loco.Position().X() > 70 && loco.OnRails() })
+	l.Do(train.Stop)
+	from := loco.Position().X()
+	if l.Step(200); loco.Speed() > 0 || loco.Position().X()-from > 18 {
+		t.Errorf("%.1f blocks after being stopped it is %+v", loco.Position().X()-from, train.Summary())
 	}
 }
 

@@ -12,10 +12,17 @@ type Orders struct {
 	// nothing, or Following, Approaching or AtStation.
 	Restraint Status
 	Ceiling   float64
+
+	// safe is the speed that another train allows, if warned. Even a jump yields to it.
+	safe   float64
+	warned bool
 }
 
 // Limit holds the train to speed for the reason given, unless o is stricter already.
 func (o *Orders) Limit(speed float64, why Status) {
+	if why == Following {
+		o.safe, o.warned = speed, true
+	}
 	if o.Restraint == Running || speed < o.Ceiling {
 		o.Restraint, o.Ceiling = why, speed
 	}
@@ -31,9 +38,6 @@ func (t *Train) Ready() bool {
 	}
 	return !t.halted && !t.loco.Dead()
 }
-
-// Jumping reports whether t has a gap to finish crossing, and so cannot slow down.
-func (t *Train) Jumping() bool { return t.rake.Jumping(t.loco) }
 
 // Move moves the locomotive of t and then its trailers.
 func (t *Train) Move(o Orders) {
@@ -58,12 +62,14 @@ func (t *Train) Move(o Orders) {
 		o.Limit(loco.Speed()*railphysics.FurnaceDrag, Stopped)
 	}
 	d.Governed, d.Ceiling = o.Restraint != Running, o.Ceiling
-	if t.Jumping() {
-		// Trailers fly at their locomotive's speed, and would fall short.
-		d.Floor = loco.Speed()
+	if d.Floor = t.hold(); o.warned {
+		d.Floor = min(d.Floor, o.safe)
 	}
 
 	res := loco.Step(d)
+	if res.Held {
+		t.jump.overrun += res.Distance
+	}
 	t.halted, t.blocked = res.Halted, (res.Crashed || res.Bumped) && loco.Speed() == 0
 	if t.last = loco.Position(); t.halted || loco.Dead() {
 		return

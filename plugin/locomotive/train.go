@@ -66,6 +66,7 @@ type Train struct {
 	last mgl64.Vec3
 
 	orders          Orders
+	jump            jump
 	halted, blocked bool
 	// moving is set while Move is walking the trail, which must not be turned then.
 	moving bool

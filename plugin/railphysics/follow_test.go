@@ -27,6 +27,7 @@ func (land) Slipperiness(cube.Pos) float64 { return 0.98 }
 func (land) Sweep(_, _ mgl64.Vec3) float64 { return 1 }
 func (land) Visit(cube.Pos, Rail) bool     { return true }
 func (land) Press(cube.Pos)                {}
+func (land) Busy(cube.Pos) bool            { return false }
 
 func (l land) mover() *Mover {
 	return &Mover{World: l, Traffic: l, Rules: Rules{Limit: [Oxidised + 1]float64{TopSpeed}, AirMomentum: true, Slipperiness: true, FastFlight: true}}

@@ -43,6 +43,8 @@ type Result struct {
 	Fell float64
 	// Crashed is set if it ran into a block, and Bumped if it ran into a body.
 	Crashed, Bumped bool
+	// Held is set if only its Floor kept it from slowing.
+	Held bool
 	// Halted is set if unloaded land held it still. It keeps its speed.
 	Halted bool
 }

@@ -109,6 +109,9 @@ func (p Piece) In() cube.Direction { return cube.Direction(p.path >> 2 & 3) }
 // Out returns the side by which p is left.
 func (p Piece) Out() cube.Direction { return cube.Direction(p.path & 3) }
 
+// trailing reports whether p runs straight through points that are set to turn.
+func (p Piece) trailing() bool { return p.Shape.Curved() && p.In() == opposite(p.Out()) }
+
 // Reverse returns the same track in the other direction.
 func (p Piece) Reverse() Piece { return NewPiece(p.Pos(), p.Shape, p.Out(), p.In()) }
 

@@ -21,6 +21,12 @@ func (m *Mover) roll(share float64) float64 {
 			return 0
 		}
 		next, rail, stop := Follow(m.World, b.Piece)
+		if stop == Clear && next.trailing() && b.Along <= b.Piece.Buffer()+touching && m.Traffic.Busy(next.Pos()) {
+			// A train that turns there has notches between its carts, which a nose could enter.
+			m.advance(b.Piece.Buffer() - b.Along)
+			b.Speed, m.res.Bumped = 0, true
+			return 0
+		}
 		end, wall := m.endOf(rail, stop)
 
 		want := min(left, max(end-b.Along, 0))

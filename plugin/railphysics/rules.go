@@ -7,6 +7,9 @@ const (
 	HalfWidth = Width / 2
 )
 
+// Spacing is the track between the centres of two coupled carts.
+const Spacing = 1.5
+
 // Shares of its speed that a cart on rails keeps each tick.
 const (
 	EmptyDrag   = 0.975

@@ -76,7 +76,7 @@ func (m *Mover) govern(v float64) {
 		b.Speed = d.Ceiling
 	}
 	if b.Speed < d.Floor {
-		b.Speed = d.Floor
+		b.Speed, m.res.Held = d.Floor, true
 	}
 	if b.Speed < restSpeed {
 		b.Speed = 0

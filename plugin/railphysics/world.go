@@ -23,6 +23,8 @@ type Traffic interface {
 	// Sweep returns the share of delta, from 0 to 1, that the cart can move
 	// from the position given before it touches another body.
 	Sweep(from, delta mgl64.Vec3) float64
+	// Busy reports whether another train is part of the way over the points at pos.
+	Busy(pos cube.Pos) bool
 	// Visit is called for the cell that the cart starts in and for each one that
 	// it enters. Returning false holds the cart there for the rest of the tick.
 	Visit(pos cube.Pos, r Rail) bool

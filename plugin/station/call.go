@@ -75,7 +75,9 @@ func (c *Call) Plan(t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
 	c.search(land, r, head)
 	if c.due {
 		o.Limit(route.Approach(c.mark-head), locomotive.Approaching)
-		r.Until = min(r.Until, c.mark+route.Margin)
+		if !t.Jumping() {
+			r.Until = min(r.Until, max(c.mark, head)+route.Margin)
+		}
 	}
 }
 

@@ -74,7 +74,7 @@ func (r *Rake) Cascade(loco *cart.Cart) {
 	if bunched {
 		r.spread(land, speed)
 	}
-	r.Trail.Trim(r.Trail.Head - Spacing*float64(len(r.Trailers)) - SnapRange - scanReach)
+	r.Trail.Trim(r.Trail.Head - railphysics.Spacing*float64(len(r.Trailers)) - SnapRange - scanReach)
 }
 
 // read looks at the rails of the trail from the reading from onwards, all in one go.

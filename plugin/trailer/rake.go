@@ -18,12 +18,10 @@ import (
 )
 
 const (
-	// Spacing is the track between the centres of two coupled carts, in blocks.
-	Spacing = 1.5
 	// SnapRange is how far from its place a trailer may be and still be put there.
 	SnapRange = 4
 	// scanReach is how far behind a cart the probe's own box reaches.
-	scanReach = Spacing + railphysics.Width
+	scanReach = railphysics.Spacing + railphysics.Width
 )
 
 // Link is where a trailer is on its locomotive's trail.
@@ -68,7 +66,7 @@ func (r *Rake) Jumping(loco *cart.Cart) bool {
 }
 
 // place returns the reading at which trailer i belongs.
-func (r *Rake) place(i int) float64 { return r.Trail.Head - Spacing*float64(i+1) }
+func (r *Rake) place(i int) float64 { return r.Trail.Head - railphysics.Spacing*float64(i+1) }
 
 // Turn reverses the train where it stands, so that loco takes the place of the
 // last cart. It reports false if any of the train is off its track.
