@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"syscall"
 
 	"github.com/df-mc/dragonfly/server"
 	"github.com/dragonfly-trains/trains/plugin/config"
@@ -82,5 +83,9 @@ func (f Flags) Open(file config.File, log *slog.Logger) (server.Config, error) {
 		defer os.Remove(empty)
 		file.Resources.Folder = empty
 	}
-	return file.Config(log)
+	conf, err := file.Config(log)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		err = fmt.Errorf("is another server using %s or %s? %w", file.World.Folder, file.Players.Folder, err)
+	}
+	return conf, err
 }
