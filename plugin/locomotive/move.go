@@ -67,6 +67,7 @@ func (t *Train) Move(o Orders) {
 	}
 
 	res := loco.Step(d)
+	t.bumped, t.covered = res.Bumped, res.Distance
 	if res.Held {
 		t.jump.overrun += res.Distance
 	}

@@ -30,3 +30,19 @@ func TestCartsAheadArePushedThroughBends(t *testing.T) {
 		})
 	}
 }
+
+func TestPushingTrainReportsTheSpeedThatItMakes(t *testing.T) {
+	l := newLine(t, "E200")
+	train := l.train(3, 1)
+	l.carts(5, 6, 7, 8)
+	l.Step(100)
+	const ticks = 400
+	from, reported := l.reading(train.Locomotive()), 0.0
+	for range ticks {
+		l.Step(1)
+		reported += train.Summary().Speed / 20
+	}
+	if made := l.reading(train.Locomotive()) - from; made < 10 || reported > 1.05*made {
+		t.Errorf("it made %.1f blocks, and its speeds add up to %.1f", made, reported)
+	}
+}

@@ -59,7 +59,10 @@ func (t *Train) Summary() Summary {
 	if t.halted || slices.ContainsFunc(t.carts, (*cart.Cart).Frozen) {
 		return s
 	}
-	s.Speed = t.loco.Speed() * cart.TicksPerSecond
+	if s.Speed = t.loco.Speed() * cart.TicksPerSecond; t.bumped {
+		// One that pushes carts keeps more speed than it can use.
+		s.Speed = min(s.Speed, t.covered*cart.TicksPerSecond)
+	}
 	switch {
 	case !t.loco.OnRails() && t.loco.Body().Grounded:
 		s.Status = Derailed

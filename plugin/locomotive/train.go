@@ -68,6 +68,9 @@ type Train struct {
 	orders          Orders
 	jump            jump
 	halted, blocked bool
+	// bumped is set if the locomotive ran into a cart in its last tick, after covered.
+	bumped  bool
+	covered float64
 	// moving is set while Move is walking the trail, which must not be turned then.
 	moving bool
 	// revision counts changes of the train's make-up or heading. roped and searched
