@@ -62,6 +62,12 @@ func TestRestartLeavesNoTrace(t *testing.T) {
 			train := mailTrain(w, track[6])
 			w.Until(200, func() bool { return train.Summary().Status == locomotive.Approaching })
 		},
+		"overrunning a station after a jump": func(w *testkit.World) {
+			track := w.Lay("E20 G1 E30")
+			signpost(w, track[21], "[station]\nFar bank\n1")
+			train := mailTrain(w, track[6])
+			w.Until(200, func() bool { return train.Locomotive().Position().X() > float64(track[23].X) })
+		},
 		"waiting to turn at a station": func(w *testkit.World) {
 			track := w.Lay("E30")
 			signpost(w, track[20], "[station]\nTerminus\n1\nturn")

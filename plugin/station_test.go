@@ -109,7 +109,7 @@ func TestStationStopsATrainFromAnySpeed(t *testing.T) {
 func TestStationJustBeyondAJump(t *testing.T) {
 	const landing = 60
 	offRails := func(c *cart.Cart) bool { return !c.OnRails() }
-	for _, beyond := range []int{2, 6, 10, 14, 30} {
+	for _, beyond := range []int{0, 1, 2, 6, 10, 14, 30} {
 		w := testkit.NewWorld(t)
 		track := w.Lay("copper E60 G3 E200")
 		stop := track[landing+beyond]
@@ -194,6 +194,25 @@ func TestStationHoldsOnRedstone(t *testing.T) {
 			w.Until(3, func() bool { return train.Locomotive().Speed() > 0 })
 		})
 	}
+}
+
+func TestStationHoldsOnWireFromADetector(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("E60")
+	sign := openStation(w, track[20], "Harbour\n1")
+	for z := 1; z <= 3; z++ {
+		w.Set(sign.Add(cube.Pos{0, -1, z}), block.Stone{})
+		w.Set(sign.Add(cube.Pos{0, 0, z}), block.RedstoneWire{})
+	}
+	// The wire is fed through the detector's bed.
+	occupant := w.Cart(cart.Minecart, w.LayAt(sign.Add(cube.Pos{0, 1, 4}), "detector E1")[0])
+	train := w.Train(track[5], cart.Minecart)
+	untilCalling(t, w, train, track[20])
+	if w.Step(100); !calling(train) {
+		t.Fatalf("it has left: %+v", train.Summary())
+	}
+	w.Do(occupant.Remove)
+	w.Until(25, func() bool { return train.Locomotive().Speed() > 0 })
 }
 
 func TestStationsMakeAShuttle(t *testing.T) {

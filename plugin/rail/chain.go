@@ -49,7 +49,7 @@ func relight(tx *world.Tx, pos cube.Pos) {
 
 	var fed, doubtful cells
 	for i, r := range rails {
-		if r.Kind != railphysics.None && signalled(tx, r.pos) {
+		if r.Kind != railphysics.None && Signalled(tx, r.pos) {
 			fed |= around(i)
 		}
 	}

@@ -22,7 +22,7 @@ func place(kind railphysics.Kind, pos cube.Pos, face cube.Face, tx *world.Tx, us
 		}
 	}
 	v := loading(tx)
-	r.Shape = v.choose(laid{r, pos}, kind == railphysics.Plain && signalled(tx, pos))
+	r.Shape = v.choose(laid{r, pos}, kind == railphysics.Plain && Signalled(tx, pos))
 	if !supported(tx, pos, r.Shape) {
 		return false
 	}

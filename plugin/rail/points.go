@@ -14,7 +14,7 @@ func switchPoints(tx *world.Tx, pos cube.Pos) {
 	if r.Kind != railphysics.Plain || !v.junction(pos) {
 		return
 	}
-	if shape := v.choose(r, signalled(tx, pos)); shape != r.Shape {
+	if shape := v.choose(r, Signalled(tx, pos)); shape != r.Shape {
 		r.Shape = shape
 		set(tx, pos, r.Rail)
 		v.join(tx, r)

@@ -16,10 +16,10 @@ const (
 // faces lists the faces of a block without the allocation of cube.Faces.
 var faces = [...]cube.Face{cube.FaceDown, cube.FaceUp, cube.FaceNorth, cube.FaceSouth, cube.FaceWest, cube.FaceEast}
 
-// signalled reports whether a redstone signal reaches pos. It goes by the power
+// Signalled reports whether a redstone signal reaches pos. It goes by the power
 // that wire holds. Tx.RedstonePower traces wire back to a source instead, which
 // is slower and misses wire that is fed through a solid block.
-func signalled(tx *world.Tx, pos cube.Pos) bool {
+func Signalled(tx *world.Tx, pos cube.Pos) bool {
 	if tx.RedstoneDirectPower(pos) > 0 {
 		return true
 	}
@@ -35,7 +35,7 @@ func signalled(tx *world.Tx, pos cube.Pos) bool {
 // the engine has yet to bring the wire beside that rail up to date.
 func onceSettled(tx *world.Tx, update world.RedstoneUpdate, f func(*world.Tx, cube.Pos)) {
 	pos := update.Pos
-	if signalled(tx, pos) == (update.NewPower > 0) {
+	if Signalled(tx, pos) == (update.NewPower > 0) {
 		f(tx, pos)
 		return
 	}

@@ -90,14 +90,15 @@ func (t *Trail) Unbroken(tail float64) bool {
 	return true
 }
 
-// Landed reports whether a flight has ended on a piece that reaches past the reading at.
-func (t *Trail) Landed(at float64) bool {
+// Landing returns the spans since the last flight, if that ended on one that reaches
+// past the reading at.
+func (t *Trail) Landing(at float64) []Span {
 	for i := len(t.Spans) - 1; i > 0 && t.Spans[i].End() > at; i-- {
 		if !t.Spans[i-1].Meets(&t.Spans[i]) {
-			return true
+			return t.Spans[i:]
 		}
 	}
-	return false
+	return nil
 }
 
 // Trim forgets pieces that end before the reading at, several at a time.

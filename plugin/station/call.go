@@ -8,6 +8,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/route"
 )
@@ -69,10 +70,12 @@ func (c *Call) Plan(t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
 		r.Until = head
 		return
 	}
-	if c.revision != t.Revision() || r.Kept <= c.read || c.due && (r.Kept <= c.mark || !c.reader.read(land, c.next)) {
+	if c.revision != t.Revision() || r.Kept <= max(c.read, head) || c.due && (r.Kept <= c.mark || !c.reader.read(land, c.next)) {
 		c.revision, c.read, c.due = t.Revision(), head, false
+		c.lookBack(land, t)
 	}
-	c.search(land, r, head)
+	// One level with the locomotive does not count, so a train that is placed at a station just leaves.
+	c.search(land, r.Spans, max(c.read, head+arrived))
 	if c.due {
 		o.Limit(route.Approach(c.mark-head), locomotive.Approaching)
 		if !t.Jumping() {
@@ -81,15 +84,23 @@ func (c *Call) Plan(t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
 	}
 }
 
-// search looks for a station on the part of r that it has not seen. One level with
-// the locomotive does not count, so a train that is placed at a station just leaves.
-func (c *Call) search(land cart.Land, r *route.Route, head float64) {
-	first := len(r.Spans)
-	for first > 0 && r.Spans[first-1].Centre() > max(c.read, head+arrived) {
+// lookBack finds a station that t has had to overrun because its tail has yet to land.
+func (c *Call) lookBack(land cart.Land, t *locomotive.Train) {
+	after := math.Inf(-1)
+	if c.Called {
+		after = c.At + arrived
+	}
+	c.search(land, t.Trail().Landing(t.Tail()), after)
+}
+
+// search looks for a station beside those of spans whose middles lie after a reading.
+func (c *Call) search(land cart.Land, spans []railphysics.Span, after float64) {
+	first := len(spans)
+	for first > 0 && spans[first-1].Centre() > after {
 		first--
 	}
-	for i, sure := first, true; i < len(r.Spans); i++ {
-		pos, at := r.Spans[i].Pos(), r.Spans[i].Centre()
+	for i, sure := first, true; i < len(spans); i++ {
+		pos, at := spans[i].Pos(), spans[i].Centre()
 		if c.due && at >= c.mark {
 			return
 		}
@@ -162,7 +173,7 @@ func (c *Call) depart(t *locomotive.Train) bool {
 		return false
 	}
 	// Turning a parked train would take its locomotive off the rail that restarts it.
-	if !t.Fire().Lit || !loadedAround(y.Land(), c.Sign, signalReach) || y.Tx().RedstonePower(c.Sign) > 0 {
+	if !t.Fire().Lit || !loadedAround(y.Land(), c.Sign, signalReach) || rail.Signalled(y.Tx(), c.Sign) {
 		return false
 	}
 	return !c.reader.Turn || t.Turn(y.Tx())

@@ -62,7 +62,7 @@ func (r *Rake) Tail() float64 {
 // Jumping reports whether a trailer has yet to cross a gap that loco is over or beyond.
 func (r *Rake) Jumping(loco *cart.Cart) bool {
 	n := len(r.Trailers)
-	return n > 0 && (!loco.OnRails() || !r.sound && r.Trail.Landed(r.place(n-1)))
+	return n > 0 && (!loco.OnRails() || !r.sound && r.Trail.Landing(r.place(n-1)) != nil)
 }
 
 // place returns the reading at which trailer i belongs.
