@@ -140,16 +140,21 @@ func (r *realm) wake(tx *world.Tx) {
 	r.waking = true
 	defer func() { r.waking = false }()
 
-	var woken []*service
-	for _, rec := range r.ledger.Due(func(pos world.ChunkPos) bool {
+	due := r.ledger.Due(func(pos world.ChunkPos) bool {
 		_, loaded := tx.BlockLoaded(terrain.Corner(tx, pos))
 		return loaded
-	}) {
-		carts := make([]*cart.Cart, len(rec.Carts))
-		for i, state := range rec.Carts {
-			carts[i] = r.yard.Restore(tx, state)
+	})
+	restored := make([][]*cart.Cart, len(due))
+	for i, rec := range due {
+		for _, state := range rec.Carts {
+			restored[i] = append(restored[i], r.yard.Restore(tx, state))
 		}
-		if s := r.serviceOf(carts[0]); s != nil {
+	}
+	var woken []*service
+	for i, carts := range restored {
+		// Only now can an arrival tell what is in its way.
+		carts[0].Emerge()
+		if rec, s := due[i], r.serviceOf(carts[0]); s != nil {
 			s.train.Restore(rec.Train.State, carts[1:])
 			s.call.State = rec.Train.Call
 			r.keep(tx, s)

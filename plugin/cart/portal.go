@@ -2,6 +2,7 @@ package cart
 
 import (
 	"math"
+	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -121,5 +122,28 @@ func leaveByRail(tx *world.Tx, p portals.Nether, b *railphysics.Body) {
 				b.Speed = speed
 			}
 		}
+	}
+}
+
+// maxQueue is how many cells of standing carts an arrival may be put beyond.
+const maxQueue = 64
+
+// Emerge moves a cart that has just come out of a portal inside another to the first
+// free rail further on. It does nothing to any other cart.
+func (c *Cart) Emerge() {
+	y := c.yard
+	if !c.body.OnRails || c.portalAfter != y.ticks+portalCooldown {
+		return
+	}
+	p, along, stop := c.body.Piece, c.body.Along, railphysics.Clear
+	for i := 0; i < maxQueue && stop == railphysics.Clear; i++ {
+		if !slices.ContainsFunc(y.Within(railphysics.Box(p.At(along))), func(other *Cart) bool { return other != c }) {
+			if i > 0 {
+				c.Place(p, along, c.body.Speed)
+			}
+			return
+		}
+		p, _, stop = railphysics.Follow(unwatched{&y.land}, p)
+		along = p.Length() / 2
 	}
 }

@@ -110,6 +110,22 @@ func TestNoCartJumpsAPortal(t *testing.T) {
 	}
 }
 
+func TestCartComesOutOfAPortalBeyondThoseThatStandThere(t *testing.T) {
+	overworld, nether, _ := dimensions(t)
+	c := overworld.Cart(cart.Chest, overworld.Lay("E8")[5])
+	gate(overworld, at(8, 0, 0), cube.Z)
+	gate(nether, at(0, 0, 0), cube.Z)
+	track := nether.LayAt(at(1, 0, 0), "E20")
+	nether.Cart(cart.Minecart, track[0])
+	nether.Cart(cart.Minecart, track[1])
+	c.SetSpeed(0.4)
+	overworld.Until(200, c.Dead)
+	carts := cartsOf(nether)
+	if c = carts[len(carts)-1]; len(carts) != 3 || c.Body().Piece != track[2] || c.Velocity().X() < 0.3 {
+		t.Errorf("the last of %d carts is at %.2f going %.2f", len(carts), c.Position(), c.Velocity())
+	}
+}
+
 func TestPortalBreaksATrain(t *testing.T) {
 	overworld, nether, _ := dimensions(t)
 	train := overworld.Train(overworld.Lay("copper E80 G1 E20")[6], cart.Minecart, cart.Chest)

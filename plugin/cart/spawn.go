@@ -86,7 +86,7 @@ func (y *Yard) admit(sites []Site) error {
 
 // Loading returns the land for a caller's own request, which waits for any chunk
 // that it needs. The tick must use Land.
-func (y *Yard) Loading() railphysics.World { return loading{&y.land, y} }
+func (y *Yard) Loading() railphysics.World { return loading{unwatched{&y.land}, y} }
 
 type loading struct {
 	railphysics.World
@@ -95,7 +95,14 @@ type loading struct {
 
 func (l loading) Cell(pos cube.Pos) railphysics.Cell {
 	l.y.land.Load(pos)
-	cell := l.World.Cell(pos)
+	return l.World.Cell(pos)
+}
+
+// unwatched is the land with no regard to whether carts may run there yet.
+type unwatched struct{ railphysics.World }
+
+func (u unwatched) Cell(pos cube.Pos) railphysics.Cell {
+	cell := u.World.Cell(pos)
 	cell.Traits |= railphysics.Loaded
 	return cell
 }
