@@ -236,6 +236,20 @@ func TestNoNoseGetsBetweenCartsThatTurnAtPoints(t *testing.T) {
 	}
 }
 
+func TestPointsThrownUnderATrainLeaveTheNextLineClear(t *testing.T) {
+	for at := 30; at < 38; at++ {
+		w := testkit.NewWorld(t)
+		one, two := w.Lay("E120"), w.LayAt(testkit.Origin.Side(cube.FaceSouth), "E120")
+		setPoints(w, two[30].Pos(), cube.North, cube.East)
+		w.Do(w.Train(one[at], testkit.Minecarts(7)...).Stop)
+		setPoints(w, one[30].Pos(), cube.West, cube.South)
+		passing := w.Train(two[10], cart.Minecart)
+		if w.Step(200); eastOfOrigin(passing) < 60 {
+			t.Errorf("beside a train that stands on rail %d, it is %+v", at, passing.Summary())
+		}
+	}
+}
+
 func TestDistanceWhenPointsFlipAhead(t *testing.T) {
 	for _, short := range []float64{60, 20, 3} {
 		w := testkit.NewWorld(t)

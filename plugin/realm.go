@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cab"
@@ -14,6 +15,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/keeper"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 // realm is the trains of one world. It is the host of that world's cart.Yard, and
@@ -136,6 +138,13 @@ func (r *realm) Detach(c *cart.Cart) {
 	} else if s != nil {
 		s.train.Uncouple(r.yard.Tx(), c)
 	}
+}
+
+func (r *realm) Straddles(c *cart.Cart, pos cube.Pos) bool {
+	s := r.serviceOf(c)
+	return s != nil && slices.ContainsFunc(s.train.Trail().Spans, func(span railphysics.Span) bool {
+		return span.Pos() == pos && span.Start > s.train.Tail()
+	})
 }
 
 // withdraw takes a train out of service, leaving its carts as they are.

@@ -34,11 +34,10 @@ func (t *traffic) Visit(pos cube.Pos, r railphysics.Rail) bool {
 
 func (t *traffic) Press(pos cube.Pos) { rail.Press(t.cart.yard.tx, pos) }
 
-// Busy looks for a trailer that is about to follow the cart ahead of it over the points.
 func (t *traffic) Busy(pos cube.Pos) bool {
 	y, cell := t.cart.yard, cube.Box(0, 0, 0, 1, 1, 1).Translate(pos.Vec3()).Grow(railphysics.Spacing)
 	return slices.ContainsFunc(y.near(cell.Min(), cell.Max()), func(c *Cart) bool {
-		return c.head != nil && c.head != c && c.head != t.cart.head && c.body.Approaches(&y.land, pos, railphysics.Spacing)
+		return c.head != nil && c.head != t.cart.head && y.host.Straddles(c, pos)
 	})
 }
 

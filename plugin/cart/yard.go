@@ -61,6 +61,9 @@ type Host interface {
 	Removed(c *Cart) (fuel time.Duration)
 	// Detach must part c from the other carts of its train.
 	Detach(c *Cart)
+	// Straddles reports whether the train of c has entered the cell at pos with its
+	// locomotive, and not yet with its last cart.
+	Straddles(c *Cart, pos cube.Pos) bool
 	// Click is called when a player clicks a furnace cart.
 	Click(c *Cart, p *player.Player)
 	// Unload must keep the State of c and of its train, and Shelve them.

@@ -1,9 +1,6 @@
 package railphysics
 
-import (
-	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/go-gl/mathgl/mgl64"
-)
+import "github.com/go-gl/mathgl/mgl64"
 
 // Bearing reports whether other is near enough to touch b, in another cell of the
 // same line. If so, towards is the way along the track from b to other, and away is
@@ -23,18 +20,6 @@ func Bearing(w World, b, other *Body) (towards, away mgl64.Vec3, ok bool) {
 		}
 	}
 	return towards, away, false
-}
-
-// Approaches reports whether b faces along track that enters the cell at pos within dist.
-func (b *Body) Approaches(w World, pos cube.Pos, dist float64) bool {
-	p, along := b.Forward()
-	for stop := Clear; b.OnRails && stop == Clear && p.Length()-along < dist; along = 0 {
-		dist -= p.Length() - along
-		if p, _, stop = Follow(w, p); stop == Clear && p.Pos() == pos {
-			return true
-		}
-	}
-	return false
 }
 
 // heading returns the level unit vector along p.
