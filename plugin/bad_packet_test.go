@@ -65,11 +65,20 @@ func (g guest) sendAll(pks ...packet.Packet) {
 // wantIgnored clicks and hits every cart of a cold train, and checks that nothing came of it.
 func (g guest) wantIgnored(train *locomotive.Train, carts []*cart.Cart) {
 	g.s.t.Helper()
-	var pks []packet.Packet
+	g.sendIgnored(g.clicksOn(carts), train, carts)
+}
+
+func (g guest) clicksOn(carts []*cart.Cart) (pks []packet.Packet) {
+	g.s.t.Helper()
 	for _, c := range carts {
 		id := g.idOf(c)
 		pks = append(pks, clicking(id, protocol.UseItemOnEntityActionInteract, 0), clicking(id, protocol.UseItemOnEntityActionAttack, 0))
 	}
+	return pks
+}
+
+func (g guest) sendIgnored(pks []packet.Packet, train *locomotive.Train, carts []*cart.Cart) {
+	g.s.t.Helper()
 	g.sendAll(pks...)
 	window := g.View().Window
 	g.s.Overworld.Do(func(*world.Tx) {
@@ -148,9 +157,11 @@ func badClicks(s *site) {
 
 	g.Do(func(_ *world.Tx, p *player.Player) { p.SetGameMode(world.GameModeSurvival) })
 	g.open(carts[1])
+	// Dragonfly takes the dead out of sight of the carts after a second.
+	clicks := g.clicksOn(carts)
 	g.Do(func(_ *world.Tx, p *player.Player) { p.Hurt(100, entity.VoidDamageSource{}) })
 	g.seesWindowShut()
-	g.wantIgnored(train, carts)
+	g.sendIgnored(clicks, train, carts)
 }
 
 func badMoves(s *site) {

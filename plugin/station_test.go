@@ -388,7 +388,7 @@ func TestStationsSwitch(t *testing.T) {
 
 func TestStationPlayed(t *testing.T) {
 	s := testkit.NewServer(t)
-	w, alex, ctx := s.Overworld, s.Join("Alex"), testkit.Context(t)
+	w, alex := s.Overworld, s.Join("Alex")
 	track := w.LayAt(testkit.Origin.Add(cube.Pos{-8, 0, 0}), "E16")
 	near, far := track[11].Pos().Side(cube.FaceSouth), track[11].Pos().Add(cube.Pos{0, 0, 3})
 	standSign(w, near, signReading(""))
@@ -397,8 +397,8 @@ func TestStationPlayed(t *testing.T) {
 	told := func(pos cube.Pos, lines []string, want ...string) {
 		t.Helper()
 		alex.Forget()
-		alex.Must(alex.WriteSign(ctx, pos, lines...))
-		alex.Must(alex.Sync(ctx))
+		alex.Must(alex.WriteSign(testkit.Context(t), pos, lines...))
+		alex.Must(alex.Sync(testkit.Context(t)))
 		if v := alex.View(); len(v.Messages) != len(want) || slices.ContainsFunc(want, func(s string) bool { return !v.Told(s) }) {
 			t.Errorf("writing %q was answered with %v, want %q", lines, v.Messages, want)
 		}
@@ -418,8 +418,8 @@ func TestStationPlayed(t *testing.T) {
 			slices.Contains(v.Messages, bot.Message{Place: bot.Title, Text: "Depot"}) && v.Seated && v.Self.Vehicle != 0
 	})
 
-	alex.Must(alex.Leave(ctx))
-	alex.Must(alex.MoveTo(ctx, testkit.Spawn.Vec3Middle()))
+	alex.Must(alex.Leave(testkit.Context(t)))
+	alex.Must(alex.MoveTo(testkit.Context(t), testkit.Spawn.Vec3Middle()))
 	alex.Must(s.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Stations = false })))
 	told(near, []string{"[station]", "Harbour"})
 }
