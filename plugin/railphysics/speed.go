@@ -4,11 +4,16 @@ import (
 	"math"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // accelerate works out the cart's speed for this tick from the cell it starts in.
 func (m *Mover) accelerate() {
 	b, d := m.b, m.d
+	if b.Speed == 0 && d.Thrust == 0 && d.Input == (mgl64.Vec3{}) && !m.rail.Boosts() && !b.Piece.Shape.Sloped() {
+		// Nothing sets it off, so its bed need not be read.
+		return
+	}
 	copper, wet := m.World.Bed(b.Piece.Pos())
 
 	v := m.slope(b.Speed, wet)
