@@ -181,6 +181,8 @@ func badMoves(s *site) {
 	g.sendAll(input)
 	s.wantItems(30, c)
 
+	// The off hand would swallow it.
+	g.wantRefused(placing(20, cargo, slotRef(protocol.ContainerOffhand, 1, 0)))
 	// Coal cannot be worn, so the helmet would be both in the cart and on the head.
 	armour := g.Record(packet.IDInventorySlot)
 	g.Do(func(_ *world.Tx, p *player.Player) {

@@ -172,7 +172,8 @@ func FuzzInbound(f *testing.F) {
 		track, pos := w.Lay("E6"), testkit.Origin.Add(cube.Pos{2, 0, 2})
 		w.Set(pos.Side(cube.FaceDown), block.Stone{})
 		carts := []*cart.Cart{w.Cart(cart.Chest, track[0]), w.Cart(cart.Minecart, track[2]), w.Cart(cart.Hopper, track[4])}
-		gems := item.NewStack(item.Diamond{}, 20)
+		// Dragonfly discards most other items that a client puts in its own off hand.
+		arrows := item.NewStack(item.Arrow{}, 20)
 
 		// The count is taken as the player leaves, when the cursor has been emptied.
 		total := make(chan int, 1)
@@ -190,8 +191,8 @@ func FuzzInbound(f *testing.F) {
 		})
 		w.Do(func(tx *world.Tx) {
 			p := tx.AddEntity(c.EntityHandle).(*player.Player)
-			_, _ = p.Inventory().AddItem(gems)
-			_, _ = carts[0].Inventory().AddItem(gems)
+			_, _ = p.Inventory().AddItem(arrows)
+			_, _ = carts[0].Inventory().AddItem(arrows)
 			c.session.Spawn(p, tx)
 			// This saves waiting for the chunk.
 			for _, shown := range carts {
@@ -217,7 +218,7 @@ func FuzzInbound(f *testing.F) {
 		c.hangUp()
 		select {
 		case n := <-total:
-			if want := 2 * gems.Count(); n != want {
+			if want := 2 * arrows.Count(); n != want {
 				t.Errorf("there are %d items, want %d", n, want)
 			}
 		case <-ctx.Done():

@@ -140,17 +140,16 @@ func placeOf(s protocol.StackRequestSlotInfo) place {
 	return place{protocol.ContainerCursor, s.Slot}
 }
 
-// miscounted reports whether the session would double items in carrying out a. It does
-// in a move from a slot onto itself, and in a swap with a slot that refuses the item. No
-// window shows the slots that do, the armour and the off hand.
+// miscounted reports whether the session may double or lose items in carrying out a. It
+// does in a move from a slot onto itself, and in one to a slot that refuses the item. No
+// window shows the player's slots that do, the armour and the off hand.
 func miscounted(a protocol.StackRequestAction) bool {
 	slots := slotsOf(a)
 	if len(slots) < 2 {
 		return false
 	}
 	from, to := placeOf(slots[0]), placeOf(slots[1])
-	_, swap := a.(*protocol.SwapStackRequestAction)
-	return from == to || swap && (from.inWindow() && to.picky() || from.picky() && to.inWindow())
+	return from == to || from.inWindow() && to.picky() || from.picky() && to.inWindow()
 }
 
 func (p place) inWindow() bool { return p.container == protocol.ContainerLevelEntity }
