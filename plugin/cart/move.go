@@ -6,7 +6,6 @@ import (
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/entity"
-	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/rail"
@@ -103,7 +102,7 @@ func (c *Cart) fall(height float64) {
 	case c.kind == TNT:
 		c.explode(height / 10)
 	default:
-		if p, ok := c.rider(); ok && height > safeFall {
+		if p, ok := c.FindRider(); ok && height > safeFall {
 			p.Hurt(math.Ceil(height-safeFall), entity.FallDamageSource{})
 		}
 	}
@@ -185,13 +184,3 @@ func (c *Cart) activate(pos cube.Pos, r railphysics.Rail) {
 }
 
 func (c *Cart) inTrain() bool { return c.kind == Furnace || c.tags&trainBit != 0 }
-
-// rider returns the player in c, if there is one in its world.
-func (c *Cart) rider() (*player.Player, bool) {
-	if c.seat == nil {
-		return nil, false
-	}
-	e, _ := c.seat.rider.Entity(c.yard.tx)
-	p, ok := e.(*player.Player)
-	return p, ok
-}

@@ -105,7 +105,7 @@ func (c *Cart) Eject(tx *world.Tx) {
 // putDown empties the seat of c, and stands its rider at pos unless something else
 // has taken them away already.
 func (c *Cart) putDown(pos mgl64.Vec3) {
-	p, ok := c.findRider()
+	p, ok := c.FindRider()
 	if ok {
 		c.mayLeave(p)
 	}
@@ -151,7 +151,7 @@ func (c *Cart) carry() {
 	if s == nil {
 		return
 	}
-	p, ok := c.findRider()
+	p, ok := c.FindRider()
 	if !ok || !c.canCarry(p) || s.Ended() || !s.Holds(p.Position()) {
 		c.Eject(c.yard.tx)
 		return
@@ -179,22 +179,32 @@ func (c *Cart) carry() {
 	}
 }
 
-// findRider returns the rider of c if they are still in its world. It asks the world
-// first: to open the handle of someone who has left races with the world they are in.
-func (c *Cart) findRider() (*player.Player, bool) {
-	h, near := c.seat.rider, false
+// FindRider returns the player who rides c, if there is one and they are still in its
+// world. Opening the handle of someone who has left would race with the world they are in.
+func (c *Cart) FindRider() (*player.Player, bool) {
+	if c.seat == nil || !c.sharesWorld(c.seat.rider) {
+		return nil, false
+	}
+	e, _ := c.seat.rider.Entity(c.yard.tx)
+	p, ok := e.(*player.Player)
+	return p, ok
+}
+
+// sharesWorld reports whether the player of h is in the world of c. It looks nearby
+// first, since the world's list of players is a walk over all of its entities.
+func (c *Cart) sharesWorld(h *world.EntityHandle) (near bool) {
 	c.yard.around(c.chunk.Pos, func(ch *chunk) {
 		near = near || ch.Column != nil && slices.Contains(ch.Column.Entities, h)
 	})
 	if near {
-		return c.rider()
+		return true
 	}
 	for e := range c.yard.tx.Players() {
 		if e.H() == h {
-			return c.rider()
+			return true
 		}
 	}
-	return nil, false
+	return false
 }
 
 // moveGently moves p in drops too short for Dragonfly to take for a fall, as when a

@@ -24,7 +24,7 @@ type chained struct{}
 // Those near it act even if their power seems the same: the run may have been
 // cut, or the engine may have forgotten their power when their chunk unloaded.
 func (chained) RedstonePowerActionUpdate(pos cube.Pos, tx *world.Tx, update world.RedstoneUpdate) {
-	if update.OldPower != update.NewPower || distance(pos, update.ChangedNeighbour) <= signalReach {
+	if update.OldPower != update.NewPower || distance(pos, update.ChangedNeighbour) <= SignalReach {
 		onceSettled(tx, update, relight)
 	}
 }

@@ -8,9 +8,9 @@ import (
 const (
 	// fullPower is the strongest redstone signal.
 	fullPower = 15
-	// signalReach is how many blocks away a source can be and still work a rail,
+	// SignalReach is how many blocks away a source can be and still work a rail,
 	// which it does through the solid block between them.
-	signalReach = 2
+	SignalReach = 2
 )
 
 // faces lists the faces of a block without the allocation of cube.Faces.

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -22,8 +21,6 @@ const (
 	// sameCall is the track within which one sign is not called at twice, as one
 	// inside a bend would be.
 	sameCall = 4.5
-	// signalReach is how far from a sign the source of its redstone signal can be.
-	signalReach = 2
 )
 
 // beside lists where a sign may be, from its rail: next to it, on the side of its
@@ -173,7 +170,7 @@ func (c *Call) depart(t *locomotive.Train) bool {
 		return false
 	}
 	// Turning a parked train would take its locomotive off the rail that restarts it.
-	if !t.Fire().Lit || !loadedAround(y.Land(), c.Sign, signalReach) || rail.Signalled(y.Tx(), c.Sign) {
+	if !t.Fire().Lit || !loadedAround(y.Land(), c.Sign, rail.SignalReach) || rail.Signalled(y.Tx(), c.Sign) {
 		return false
 	}
 	return !c.reader.Turn || t.Turn(y.Tx())
@@ -182,8 +179,8 @@ func (c *Call) depart(t *locomotive.Train) bool {
 // announce shows the riders of t the name of the station.
 func announce(t *locomotive.Train, name string) {
 	for _, c := range t.Carts() {
-		if e, ok := c.Rider().Entity(c.Yard().Tx()); ok {
-			e.(*player.Player).SendTitle(title.New(name))
+		if p, ok := c.FindRider(); ok {
+			p.SendTitle(title.New(name))
 		}
 	}
 }
