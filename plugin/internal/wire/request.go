@@ -19,10 +19,7 @@ func (c *Client) vet(requests []protocol.ItemStackRequest) []protocol.ItemStackR
 	c.checkWindow()
 	vetted := make([]protocol.ItemStackRequest, 0, len(requests))
 	for _, req := range requests {
-		parts := partsOf(req)
-		if slices.ContainsFunc(req.Actions, miscounted) || len(parts) > maxParts {
-			parts = []protocol.ItemStackRequest{refusal(req)}
-		}
+		parts := safeParts(req, maxParts)
 		if len(parts) > 1 {
 			c.mu.Lock()
 			c.splits = append(c.splits, split{left: len(parts), whole: protocol.ItemStackResponse{RequestID: req.RequestID}})
@@ -35,10 +32,17 @@ func (c *Client) vet(requests []protocol.ItemStackRequest) []protocol.ItemStackR
 
 // vetWhole is vet for the request in an input, where there is no room for parts.
 func (c *Client) vetWhole(req protocol.ItemStackRequest) protocol.ItemStackRequest {
-	if c.checkWindow(); slices.ContainsFunc(req.Actions, miscounted) || len(partsOf(req)) > 1 {
-		return refusal(req)
+	c.checkWindow()
+	return safeParts(req, 1)[0]
+}
+
+// safeParts returns req in up to most parts, or else its refusal.
+func safeParts(req protocol.ItemStackRequest, most int) []protocol.ItemStackRequest {
+	parts := partsOf(req)
+	if len(parts) > most || slices.ContainsFunc(req.Actions, miscounted) {
+		return []protocol.ItemStackRequest{refusal(req)}
 	}
-	return req
+	return parts
 }
 
 // checkWindow shuts a cart's window if the player has lost the right to it since
