@@ -80,7 +80,7 @@ func (l *Line) Keep(c *Claims, t *locomotive.Train, r *route.Route, o *locomotiv
 	}
 	for ; next < len(r.Spans) && r.Spans[next].Start <= r.Until; next++ {
 		if room, ok := l.take(c, &r.Spans[next]); !ok {
-			o.Limit(route.Approach(room-route.Margin), locomotive.Following)
+			o.Yield(route.Approach(room - route.Margin))
 			return
 		}
 	}

@@ -13,19 +13,22 @@ type Orders struct {
 	Restraint Status
 	Ceiling   float64
 
-	// safe is the speed that another train allows, if warned. Even a jump yields to it.
+	// safe is the speed that another train allows, if warned.
 	safe   float64
 	warned bool
 }
 
 // Limit holds the train to speed for the reason given, unless o is stricter already.
 func (o *Orders) Limit(speed float64, why Status) {
-	if why == Following {
-		o.safe, o.warned = speed, true
-	}
 	if o.Restraint == Running || speed < o.Ceiling {
 		o.Restraint, o.Ceiling = why, speed
 	}
+}
+
+// Yield holds the train to speed because of another, even in the middle of a jump.
+func (o *Orders) Yield(speed float64) {
+	o.safe, o.warned = speed, true
+	o.Limit(speed, Following)
 }
 
 // Ready reports whether t may run in this tick. A train runs or halts as a whole.
@@ -67,7 +70,7 @@ func (t *Train) Move(o Orders) {
 	}
 
 	res := loco.Step(d)
-	t.bumped, t.covered = res.Bumped, res.Distance
+	t.step = res
 	if res.Held {
 		t.jump.overrun += res.Distance
 	}

@@ -59,9 +59,9 @@ func (t *Train) Summary() Summary {
 	if t.halted || slices.ContainsFunc(t.carts, (*cart.Cart).Frozen) {
 		return s
 	}
-	if s.Speed = t.loco.Speed() * cart.TicksPerSecond; t.bumped {
+	if s.Speed = t.loco.Speed() * cart.TicksPerSecond; t.step.Bumped {
 		// One that pushes carts keeps more speed than it can use.
-		s.Speed = min(s.Speed, t.covered*cart.TicksPerSecond)
+		s.Speed = min(s.Speed, t.step.Distance*cart.TicksPerSecond)
 	}
 	switch {
 	case !t.loco.OnRails() && t.loco.Body().Grounded:

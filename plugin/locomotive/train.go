@@ -68,9 +68,8 @@ type Train struct {
 	orders          Orders
 	jump            jump
 	halted, blocked bool
-	// bumped is set if the locomotive ran into a cart in its last tick, after covered.
-	bumped  bool
-	covered float64
+	// step is what happened to the locomotive in its last tick.
+	step railphysics.Result
 	// moving is set while Move is walking the trail, which must not be turned then.
 	moving bool
 	// revision counts changes of the train's make-up or heading. roped and searched
