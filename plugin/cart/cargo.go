@@ -1,13 +1,10 @@
 package cart
 
 import (
-	"slices"
-
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
-	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/rail"
@@ -45,9 +42,7 @@ func (c *Cart) load(s State) {
 		for _, w := range h.windows {
 			w.ShowSlot(slot, after)
 		}
-		if c.yard.changed = true; c.chunk != nil && !c.removed {
-			c.yard.entangle(c.chunk)
-		}
+		c.cargoChanged()
 	})
 	for slot, stack := range s.Cargo {
 		if !stack.Empty() {
@@ -92,29 +87,6 @@ func (c *Cart) CargoChanges() int {
 	return c.cargo.changes
 }
 
-// trade notes that items are passing between c and the chunks around it.
-func (c *Cart) trade() {
-	y := c.yard
-	if a := &c.chunk.Data; a.traded != y.land.Generation() {
-		a.traded = y.land.Generation()
-		y.around(c.chunk.Pos, func(ch *chunk) {
-			if !y.land.Mark(ch) {
-				// It may load, and take part, before the next save.
-				a.traded = 0
-			}
-			y.entangle(ch)
-		})
-	}
-}
-
-// entangle ties the saving of carts to that of ch, if the world will store it.
-func (y *Yard) entangle(ch *chunk) {
-	if ch.Data.entangled != y.land.Generation() && ch.Marked() {
-		ch.Data.entangled = y.land.Generation()
-		y.host.Entangle(ch.Pos)
-	}
-}
-
 // meetHoppers lets block hoppers load and unload c while it stands in the cell at
 // pos, off the rails. On rails, hoppers reach it through the rail.
 func (c *Cart) meetHoppers(pos cube.Pos) {
@@ -135,37 +107,5 @@ func (c *Cart) meetHoppers(pos cube.Pos) {
 		if face == cube.FaceDown && rail.Transfer(c.cargo.inv, inv) || hopper.Facing == face.Opposite() && rail.Transfer(inv, c.cargo.inv) {
 			c.trade()
 		}
-	}
-}
-
-// open shows p the inventory of c.
-func (c *Cart) open(p *player.Player) {
-	client := c.yard.hub.Client(p)
-	if client == nil {
-		return
-	}
-	if w := client.Open(p.Tx(), &c.actor, c.cargo.inv, cube.PosFromVec3(p.Position())); w != nil {
-		c.cargo.windows = append(c.cargo.windows, w)
-		c.engage()
-	}
-}
-
-func (h *cargo) watched() bool { return h != nil && len(h.windows) > 0 }
-
-// checkWindows shuts the windows of players who can no longer reach c.
-func (c *Cart) checkWindows() {
-	if c.cargo.watched() {
-		// A player may drop something out of the window.
-		c.yard.land.Mark(c.chunk)
-		c.cargo.windows = slices.DeleteFunc(c.cargo.windows, func(w *wire.Window) bool { return !w.Check(c.yard.tx) })
-	}
-}
-
-func (c *Cart) closeWindows() {
-	if c.cargo.watched() {
-		for _, w := range c.cargo.windows {
-			w.Close()
-		}
-		c.cargo.windows = nil
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
@@ -98,27 +97,6 @@ func (*entityType) EncodeNBT(data *world.EntityData) map[string]any {
 // DecodeNBT is reached only for a cart that the game itself saved, in a world that
 // borrowed the registry but has no Yard to take the cart over.
 func (*entityType) DecodeNBT(m map[string]any, data *world.EntityData) { data.Data = m }
-
-// CartWithin implements rail.Carts.
-func (t *entityType) CartWithin(tx *world.Tx, box cube.BBox) bool {
-	y := t.yard(tx)
-	return y != nil && len(y.Within(box)) > 0
-}
-
-// Hold implements rail.Carts.
-func (t *entityType) Hold(tx *world.Tx, pos cube.Pos) *inventory.Inventory {
-	y := t.yard(tx)
-	if y == nil {
-		return nil
-	}
-	for _, c := range y.Within(cube.Box(0, 0, 0, 1, 1, 1).Translate(pos.Vec3())) {
-		if c.cargo != nil {
-			c.trade()
-			return c.cargo.inv
-		}
-	}
-	return nil
-}
 
 // Variant is how a connection recognises c. Clients never receive it.
 func (c *Cart) Variant() int32 { return c.yard.hub.Key(&c.actor) }
@@ -222,4 +200,25 @@ func (s stranded) Rotation() cube.Rotation { return s.data.Rot }
 func (s stranded) Close() error {
 	s.tx.RemoveEntity(s)
 	return s.h.Close()
+}
+
+// Ready reports whether c may move in this tick. It also notices a cart that the
+// host has taken out of the world without closing it, or has put back elsewhere.
+func (c *Cart) Ready() bool {
+	if c.ticked != uint32(c.yard.ticks) {
+		if c.Verify(); !c.removed && c.data.Pos != c.body.Pos {
+			to := c.data.Pos
+			c.data.Pos = c.body.Pos
+			c.Teleport(c.yard.tx, to)
+		}
+	}
+	return !c.removed && !c.waiting && c.chunk.Running
+}
+
+// Verify lets go of c if its entity is no longer in the world. Nothing reports that
+// without taking the host's handler.
+func (c *Cart) Verify() {
+	if _, ok := c.H().Entity(c.yard.tx); !ok {
+		c.yard.drop(c)
+	}
 }

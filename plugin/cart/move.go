@@ -28,27 +28,6 @@ func (c *Cart) Body() *railphysics.Body { return &c.body }
 // Join makes c a trailer of the furnace cart head, or loose again if head is nil.
 func (c *Cart) Join(head *Cart) { c.head, c.yard.shuffled = head, true }
 
-// Ready reports whether c may move in this tick. It also notices a cart that the
-// host has taken out of the world without closing it, or has put back elsewhere.
-func (c *Cart) Ready() bool {
-	if c.ticked != uint32(c.yard.ticks) {
-		if c.Verify(); !c.removed && c.data.Pos != c.body.Pos {
-			to := c.data.Pos
-			c.data.Pos = c.body.Pos
-			c.Teleport(c.yard.tx, to)
-		}
-	}
-	return !c.removed && !c.waiting && c.chunk.Running
-}
-
-// Verify lets go of c if its entity is no longer in the world. Nothing reports that
-// without taking the host's handler.
-func (c *Cart) Verify() {
-	if _, ok := c.H().Entity(c.yard.tx); !ok {
-		c.yard.drop(c)
-	}
-}
-
 // Drive returns what acts on c by its kind, tags and load. The caller may add to
 // it before passing it to Step; the next call reuses it.
 func (c *Cart) Drive() *railphysics.Drive {

@@ -147,3 +147,6 @@ func (c *Cart) Emerge() {
 		along = p.Length() / 2
 	}
 }
+
+// portalExits is what a Yard keeps about the portals that carts come out of.
+type portalExits struct{}

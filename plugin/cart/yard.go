@@ -112,6 +112,7 @@ type Yard struct {
 	drive   railphysics.Drive
 	found   []*Cart
 	land    terrain.Map[area]
+	exits   portalExits
 }
 
 // NewYard returns an empty Yard, which must be bound to a world before use.
