@@ -36,6 +36,8 @@ type Client struct {
 	handle  *world.EntityHandle
 
 	closed atomic.Bool
+	// gone is closed as closed is set.
+	gone   chan struct{}
 	seat   atomic.Pointer[Seat]
 	window atomic.Pointer[Window]
 	// eye is where the player last looked from, by an input or a teleport.
@@ -50,12 +52,13 @@ type Client struct {
 	screen
 
 	reader
+	hands
 }
 
 // Wrap returns conn as it must be given to a session.
 func (h *Hub) Wrap(conn session.Conn) *Client {
 	id, _ := uuid.Parse(conn.IdentityData().Identity)
-	c := &Client{Conn: conn, hub: h, id: id, scene: newScene(id)}
+	c := &Client{Conn: conn, hub: h, id: id, gone: make(chan struct{}), scene: newScene(id), hands: hands{busy: make(chan struct{}, 1)}}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.arriving[c] = struct{}{}
@@ -90,7 +93,9 @@ func (c *Client) Close() error {
 func (c *Client) retire() {
 	c.hub.mu.Lock()
 	defer c.hub.mu.Unlock()
-	c.closed.Store(true)
+	if !c.closed.Swap(true) {
+		close(c.gone)
+	}
 	delete(c.hub.clients, c.session)
 	delete(c.hub.arriving, c)
 }

@@ -9,6 +9,8 @@
 package wire
 
 import (
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/df-mc/dragonfly/server"
@@ -26,6 +28,12 @@ type Hub struct {
 	Player func(uuid.UUID) (*world.EntityHandle, bool)
 	// SignWritten, if not nil, is called once a player has edited a sign.
 	SignWritten func(tx *world.Tx, p *player.Player, pos cube.Pos)
+	// BlockOpened, if not nil, is called before each item request of a player who
+	// has the window of the block at pos open.
+	BlockOpened func(tx *world.Tx, pos cube.Pos)
+
+	// turnstile holds a token throughout a pause, and for a moment as a reader passes.
+	turnstile chan struct{}
 
 	mu      sync.RWMutex
 	clients map[*session.Session]*Client
@@ -37,7 +45,24 @@ type Hub struct {
 
 // NewHub returns a Hub with no connections.
 func NewHub() *Hub {
-	return &Hub{clients: map[*session.Session]*Client{}, arriving: map[*Client]struct{}{}, actors: map[int32]*Actor{}}
+	return &Hub{
+		turnstile: make(chan struct{}, 1),
+		clients:   map[*session.Session]*Client{}, arriving: map[*Client]struct{}{}, actors: map[int32]*Actor{},
+	}
+}
+
+// Players returns the players whose sessions are running. Any goroutine may call it.
+func (h *Hub) Players() (handles []*world.EntityHandle) {
+	for _, c := range h.running() {
+		handles = append(handles, c.handle)
+	}
+	return handles
+}
+
+func (h *Hub) running() []*Client {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return slices.Collect(maps.Values(h.clients))
 }
 
 // Client returns the connection of p, or nil if p has none that h wrapped.

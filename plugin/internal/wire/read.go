@@ -25,6 +25,9 @@ type reader struct {
 	prompt Prompt
 	// sign is the block that the packet handled last wrote on, if any.
 	sign *cube.Pos
+	// lifted is the item request of the input handled last. It follows as a packet of
+	// its own, since an input has no room for a request in parts.
+	lifted *packet.ItemStackRequest
 	// lastInput is the position in the latest input given to the session.
 	lastInput atomic.Pointer[mgl32.Vec3]
 	// landing is the position in a teleport that no input has confirmed yet.
@@ -36,6 +39,7 @@ type reader struct {
 // ReadPacket returns the next packet that the session should handle. Those that
 // it cannot are handled here, in their turn.
 func (c *Client) ReadPacket() (packet.Packet, error) {
+	c.withdraw()
 	if !c.joined {
 		c.joined = true
 		c.join()
@@ -43,6 +47,11 @@ func (c *Client) ReadPacket() (packet.Packet, error) {
 	if pos := c.sign; pos != nil {
 		c.sign = nil
 		c.call(func(tx *world.Tx, p *player.Player) { c.hub.SignWritten(tx, p, *pos) })
+	}
+	if pk := c.lifted; pk != nil {
+		c.lifted = nil
+		c.admit(pk)
+		return pk, nil
 	}
 	if c.outOfStep.Swap(false) {
 		return c.resync(), nil
@@ -73,7 +82,11 @@ func (c *Client) admit(pk packet.Packet) bool {
 			return !c.use(use)
 		}
 	case *packet.ItemStackRequest:
+		c.reach()
+		c.checkWindow()
 		pk.Requests = c.vet(pk.Requests)
+	case *packet.ContainerClose:
+		c.reach()
 	case *packet.BlockActorData:
 		if c.hub.SignWritten != nil && pk.NBTData["id"] == "Sign" {
 			c.sign = blockAt(pk.Position)
@@ -100,8 +113,10 @@ func (c *Client) input(pk *packet.PlayerAuthInput) {
 	c.lastInput.Store(&at)
 	c.eye.Store(&at)
 
-	if req, ok := pk.ItemStackRequest.Value(); ok {
-		pk.ItemStackRequest = protocol.Option(c.vetWhole(req))
+	if req, ok := pk.ItemStackRequest.Value(); ok && pk.InputData.Load(packet.InputFlagPerformItemStackRequest) {
+		pk.InputData.Unset(packet.InputFlagPerformItemStackRequest)
+		pk.ItemStackRequest = protocol.Optional[protocol.ItemStackRequest]{}
+		c.lifted = &packet.ItemStackRequest{Requests: []protocol.ItemStackRequest{req}}
 	}
 }
 

@@ -16,10 +16,9 @@ const maxParts = 128
 // that it miscounts are refused. And when a later action of a request fails, it undoes
 // the earlier ones wrongly, so it is fed a request in parts.
 func (c *Client) vet(requests []protocol.ItemStackRequest) []protocol.ItemStackRequest {
-	c.checkWindow()
 	vetted := make([]protocol.ItemStackRequest, 0, len(requests))
 	for _, req := range requests {
-		parts := safeParts(req, maxParts)
+		parts := safeParts(req)
 		if len(parts) > 1 {
 			c.mu.Lock()
 			c.splits = append(c.splits, split{left: len(parts), whole: protocol.ItemStackResponse{RequestID: req.RequestID}})
@@ -30,26 +29,23 @@ func (c *Client) vet(requests []protocol.ItemStackRequest) []protocol.ItemStackR
 	return vetted
 }
 
-// vetWhole is vet for the request in an input, where there is no room for parts.
-func (c *Client) vetWhole(req protocol.ItemStackRequest) protocol.ItemStackRequest {
-	c.checkWindow()
-	return safeParts(req, 1)[0]
-}
-
-// safeParts returns req in up to most parts, or else its refusal.
-func safeParts(req protocol.ItemStackRequest, most int) []protocol.ItemStackRequest {
+// safeParts returns req in parts, or else its refusal.
+func safeParts(req protocol.ItemStackRequest) []protocol.ItemStackRequest {
 	parts := partsOf(req)
-	if len(parts) > most || slices.ContainsFunc(req.Actions, miscounted) {
+	if len(parts) > maxParts || slices.ContainsFunc(req.Actions, miscounted) {
 		return []protocol.ItemStackRequest{refusal(req)}
 	}
 	return parts
 }
 
 // checkWindow shuts a cart's window if the player has lost the right to it since
-// the last tick.
+// the last tick, or tells the hub of a block's.
 func (c *Client) checkWindow() {
 	if w := c.window.Load(); w != nil {
 		c.call(func(tx *world.Tx, _ *player.Player) { w.Check(tx) })
+	}
+	if pos := c.blockWindow.Load(); pos != nil && c.hub.BlockOpened != nil {
+		c.call(func(tx *world.Tx, _ *player.Player) { c.hub.BlockOpened(tx, *pos) })
 	}
 }
 

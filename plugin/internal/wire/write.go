@@ -3,6 +3,7 @@ package wire
 import (
 	"strings"
 
+	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
@@ -54,6 +55,10 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 		pass = c.opened(pk)
 	case *packet.ContainerClose:
 		pass = c.shut(pk)
+	case *packet.InventoryContent:
+		if pk.WindowID == protocol.WindowIDUI {
+			c.ui.Store(pk)
+		}
 	case *packet.InventorySlot:
 		pass = !c.muted
 	case *packet.ItemStackResponse:
