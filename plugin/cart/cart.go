@@ -107,7 +107,8 @@ func (c *Cart) SetSpeed(speed float64) {
 func (c *Cart) OnRails() bool { return c.body.OnRails }
 
 // Teleport puts c at pos, still moving as it was. It settles on a rail there in
-// the next tick. Over more than 32 blocks, it leaves its rider and its train behind.
+// the next tick. A locomotive leaves its trailers behind over more than 4 blocks, and
+// any cart its rider and its train over more than 32.
 func (c *Cart) Teleport(tx *world.Tx, pos mgl64.Vec3) {
 	if c.removed || !sane(pos, maxCoordinate) {
 		return
@@ -149,7 +150,8 @@ func (c *Cart) AlwaysShowNameTag() bool { return false }
 // nil if c is loose. A furnace cart is its own locomotive.
 func (c *Cart) Locomotive() *Cart { return c.head }
 
-// Click does what a player's click on c does. It checks neither reach nor handlers.
+// Click does what a player's click on c does. It checks neither reach nor the
+// handler of p.
 func (c *Cart) Click(p *player.Player) {
 	if c.removed {
 		return
@@ -158,6 +160,8 @@ func (c *Cart) Click(p *player.Player) {
 	switch {
 	case c.kind == Furnace:
 		c.yard.host.Click(c, p)
+	case c.kind == TNT:
+		c.ignite(p)
 	case c.kind == Dispenser && p.Sneaking():
 		c.swapSides(p)
 	case c.cargo != nil:

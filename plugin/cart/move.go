@@ -19,6 +19,8 @@ const (
 	voidDepth = 64
 
 	lavaDamage, fireDamage = 4, 1
+	// cactusDamage breaks a cart at one touch, so that its speed does not matter.
+	cactusDamage = breakAbove/damageScale + 1
 )
 
 // Body returns the place and motion of c, for the packages that run trains. Its
@@ -61,6 +63,9 @@ func (c *Cart) Step(d *railphysics.Drive) railphysics.Result {
 	}
 	if res.Crashed || res.Bumped && y.traffic.hit != nil {
 		c.crash()
+	}
+	if res.Pricked {
+		c.Hurt(cactusDamage, block.DamageSource{Block: block.Cactus{}})
 	}
 	if res.Bumped && !c.removed {
 		y.traffic.bump()
@@ -156,7 +161,7 @@ func (c *Cart) activate(pos cube.Pos, r railphysics.Rail) {
 			c.wobble()
 		}
 	case c.kind == TNT:
-		c.light(activatorFuse)
+		c.light(fullFuse)
 	case c.kind == Dispenser:
 		c.dispense(pos, r.Shape)
 	}

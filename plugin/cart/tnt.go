@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// activatorFuse is the ticks from an activator rail to the blast.
-	activatorFuse = 80
+	// fullFuse is the ticks to the blast from an activator rail or a player's flame.
+	fullFuse = 80
 	// volatileSpeed is the speed from which a knock sets a TNT cart off.
 	volatileSpeed = 0.1
 	basePower     = 4
@@ -66,7 +66,7 @@ func (c *Cart) provoke(src world.DamageSource, damage float64) bool {
 	if shot, ok := src.(entity.ProjectileDamageSource); ok {
 		if arrow, ok := shot.Projectile.(flaming); ok && arrow.OnFireDuration() > 0 {
 			// Dragonfly has stopped the arrow by now, so its speed is told from its damage.
-			c.explode(damage / arrowDamage)
+			c.explodeLater(damage / arrowDamage)
 			return true
 		}
 	}
@@ -79,6 +79,15 @@ func (c *Cart) provoke(src world.DamageSource, damage float64) bool {
 }
 
 type flaming interface{ OnFireDuration() time.Duration }
+
+// explodeLater is explode for a caller that Dragonfly is in the middle of, such as an
+// arrow's tick, which would go on with the entities and viewers that the blast removed.
+func (c *Cart) explodeLater(speed float64) {
+	c.yard.tx.Defer(func(tx *world.Tx) {
+		c.yard.Enter(tx)
+		c.explode(speed)
+	})
+}
 
 // explode blows a TNT cart up, the harder the higher speed is.
 func (c *Cart) explode(speed float64) {

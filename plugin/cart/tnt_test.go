@@ -2,11 +2,17 @@ package cart_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/entity"
 	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/item/enchantment"
+	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
@@ -202,4 +208,88 @@ func TestBlastWaitsForTheLandAroundIt(t *testing.T) {
 		viewer.Load(tx, 9)
 	})
 	w.Await("the blast", func(*world.Tx) bool { return len(h.powers) == 1 })
+}
+
+func TestFlamingArrowsBlastWaitsForTheHitToEnd(t *testing.T) {
+	w, track, h := minefield(t, "E3")
+	c := w.Cart(cart.TNT, track[1])
+	w.Player(at(0, 0, 40).Vec3(), world.GameModeSpectator).Do(func(tx *world.Tx, p *player.Player) {
+		arrow := tx.AddEntity(entity.NewArrow(world.EntitySpawnOpts{Position: c.Position()}, p))
+		arrow.(*entity.Ent).SetOnFire(time.Second)
+		for range 2 {
+			c.Hurt(6, entity.ProjectileDamageSource{Projectile: arrow, Owner: p})
+		}
+		if len(h.powers) > 0 {
+			t.Error("it exploded inside Hurt")
+		}
+	})
+	if len(h.powers) != 1 {
+		t.Errorf("%d blasts, want 1", len(h.powers))
+	}
+}
+
+// sheltering spares every cart from harm.
+type sheltering struct{ plugin.NopHandler }
+
+func (sheltering) HandleHurt(ctx *world.Context, _ *cart.Cart, _ world.DamageSource) { ctx.Cancel() }
+
+// unwearing keeps a player's tools from wearing.
+type unwearing struct{ player.NopHandler }
+
+func (unwearing) HandleItemDamage(ctx *player.Context, _ item.Stack, _ *int) { ctx.Cancel() }
+
+func TestPrimingByHand(t *testing.T) {
+	flint, charges := item.NewStack(item.FlintAndSteel{}, 1), item.NewStack(item.FireCharge{}, 3)
+	fiery := sword.WithEnchantments(item.NewEnchantment(enchantment.FireAspect, 1))
+	for name, tc := range map[string]struct {
+		held, left item.Stack
+		primes     bool
+		prepare    func(w *testkit.World, p *player.Player)
+		opts       []testkit.Option
+	}{
+		"flint and steel": {held: flint, left: flint.Damage(1), primes: true},
+		"its last use":    {held: flint.WithDurability(1), primes: true},
+		"a fire charge":   {held: charges, left: charges.Grow(-1), primes: true},
+		"Fire Aspect":     {held: fiery, left: fiery.Damage(1), primes: true},
+		"a plain sword":   {held: sword, left: sword},
+		"an empty hand":   {},
+		"TNT off":         {held: flint, left: flint, opts: []testkit.Option{noTNT}},
+		"creative":        {held: charges, left: charges, primes: true, prepare: func(_ *testkit.World, p *player.Player) { p.SetGameMode(world.GameModeCreative) }},
+		"vetoed":          {held: flint, left: flint, prepare: func(w *testkit.World, _ *player.Player) { w.Trains.Handle(sheltering{}) }},
+		"wear vetoed":     {held: flint, left: flint, primes: true, prepare: func(_ *testkit.World, p *player.Player) { p.Handle(unwearing{}) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, track, h := minefield(t, "E3", tc.opts...)
+			c := w.Cart(cart.TNT, track[1])
+			user := w.Player(at(0, 0, 40).Vec3(), world.GameModeSurvival)
+			if tc.prepare != nil {
+				user.Do(func(_ *world.Tx, p *player.Player) { tc.prepare(w, p) })
+			}
+			user.Do(func(_ *world.Tx, p *player.Player) {
+				p.SetHeldItems(tc.held, item.Stack{})
+				// A burning fuse takes nothing more.
+				c.Click(p)
+				c.Click(p)
+				if left, _ := p.HeldItems(); !left.Equal(tc.left) {
+					t.Errorf("left with %v, want %v", left, tc.left)
+				}
+			})
+			if c.Primed() != tc.primes {
+				t.Fatalf("primed: %v", c.Primed())
+			}
+			if tc.primes && w.Until(100, func() bool { return len(h.powers) > 0 }) != 80 {
+				t.Error("the fuse is not 80 ticks")
+			}
+		})
+	}
+}
+
+func TestTNTIsPrimedOverTheWire(t *testing.T) {
+	s := testkit.ServerConfig{GameMode: world.GameModeSurvival}.Start(t)
+	w, b := s.Overworld, s.Join("Player")
+	c := w.Cart(cart.TNT, w.Lay("E3")[1])
+	give(b, item.NewStack(item.FireCharge{}, 3))
+	b.Must(b.Click(testkit.Context(t), sighted(b, cart.TNT.Identifier()).ID))
+	w.Await("the fuse", func(*world.Tx) bool { return c.Primed() })
+	b.Expect("a charge spent", func(v *bot.View) bool { return v.Held().Count == 2 })
 }

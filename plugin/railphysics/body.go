@@ -15,6 +15,10 @@ type Body struct {
 	Along, Speed float64
 	OnRails      bool
 	Reversed     bool
+	// signalling is the ticks until a detector that the cart set off has had its effect,
+	// and late the ticks that it has lost in waiting. Neither is worth saving.
+	signalling uint8
+	late       float64
 
 	// The rest holds while the cart is off the rails. Heading is the level unit
 	// vector that it faces along, and Fall how far it has dropped.
@@ -42,7 +46,7 @@ func (b *Body) slideTo(along float64) {
 // Derail takes b off the rails, still moving as it was.
 func (b *Body) Derail() {
 	b.Vel, b.Heading = b.Velocity(), b.Facing()
-	b.OnRails, b.Grounded, b.Fall = false, false, 0
+	b.OnRails, b.Grounded, b.Fall, b.late = false, false, 0, 0
 }
 
 // Forward returns the track under b, directed the way that b faces.
@@ -119,6 +123,7 @@ func (b *Body) setSpeed(v float64) {
 // turn swaps the direction of travel and keeps the facing.
 func (b *Body) turn() {
 	b.Piece, b.Along, b.Reversed = b.Piece.Reverse(), b.Piece.Length()-b.Along, !b.Reversed
+	b.late = 0
 }
 
 // Box returns the space that a cart at pos takes up.

@@ -51,6 +51,19 @@ func (m *Mover) gather(area cube.BBox) {
 	}
 }
 
+// feel notes whether the cart reaches into a Prickly cell, or stands on one.
+func (m *Mover) feel() {
+	box := Box(m.b.Pos)
+	low, high := cellAt(box.Min(), -2*touching), cellAt(box.Max(), 0)
+	for x := low[0]; x <= high[0]; x++ {
+		for z := low[2]; z <= high[2]; z++ {
+			for y := low[1]; y <= high[1]; y++ {
+				m.res.Pricked = m.res.Pricked || m.World.Cell(cube.Pos{x, y, z}).Is(Prickly)
+			}
+		}
+	}
+}
+
 // Sweep returns the share of delta that a cart at pos can move before it touches
 // a body or a block that fills box. If they overlap already, they may part but not
 // close in.

@@ -105,10 +105,15 @@ func (m *Mover) fly(share float64) float64 {
 		}
 		m.fall(delta[1])
 		m.slide(mgl64.Vec3{delta[0], 0, delta[2]})
+		m.feel()
 		if m.land() {
+			if m.rail.armed() {
+				m.signal(b.Piece.Pos())
+			}
 			if !m.Traffic.Visit(b.Piece.Pos(), m.rail) {
 				return 0
 			}
+			m.enter()
 			return share * left / strides
 		}
 		if !m.Traffic.Visit(cellAt(b.Pos, 0), Rail{}) {

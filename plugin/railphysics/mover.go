@@ -43,6 +43,8 @@ type Result struct {
 	Fell float64
 	// Crashed is set if it ran into a block, and Bumped if it ran into a body.
 	Crashed, Bumped bool
+	// Pricked is set if it touched a Prickly cell.
+	Pricked bool
 	// Held is set if only its Floor kept it from slowing.
 	Held bool
 	// Halted is set if unloaded land held it still. It keeps its speed.
@@ -56,28 +58,38 @@ type Mover struct {
 	Rules   Rules
 
 	// The tick in progress.
-	b                       *Body
-	d                       *Drive
-	res                     Result
-	rail                    Rail
-	sloped, braked, boosted bool
-	boxes                   []cube.BBox
+	b                               *Body
+	d                               *Drive
+	res                             Result
+	rail                            Rail
+	sloped, braked, curbed, boosted bool
+	boxes                           []cube.BBox
 }
 
 // Step moves b through one tick.
 func (m *Mover) Step(b *Body, d *Drive) Result {
 	m.b, m.d, m.res = b, d, Result{}
-	m.sloped, m.braked, m.boosted = false, false, false
+	m.sloped, m.braked, m.curbed, m.boosted = false, false, false, false
 	speed, vel := b.Speed, b.Vel
+	if b.signalling > 0 {
+		b.signalling--
+	}
 
 	share := 1.0 // of the tick, still to be travelled
 	switch {
 	case m.seated() || m.land():
 		speed = b.Speed
+		// One that has waited already goes on, even if the detector has not lit.
+		if m.rail.armed() && b.late == 0 {
+			m.signal(b.Piece.Pos())
+		}
 		if !m.Traffic.Visit(b.Piece.Pos(), m.rail) {
 			share = 0
 		} else if !d.Towed {
 			m.accelerate()
+			if b.late > 0 {
+				share += m.makeUp()
+			}
 		}
 	case m.resting():
 		return m.res

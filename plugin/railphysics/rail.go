@@ -16,6 +16,9 @@ func (r Rail) Brakes() bool { return r.Kind == Powered && !r.On }
 // Boosts reports whether r is a powered rail with power.
 func (r Rail) Boosts() bool { return r.Kind == Powered && r.On }
 
+// curbs reports whether r holds a loose cart to the ordinary limit.
+func (r Rail) curbs() bool { return r.Kind == Powered || r.Kind == Activator }
+
 // Lies reports whether r is a rail of shape s.
 func (r Rail) Lies(s Shape) bool { return r.Kind != None && r.Shape == s }
 

@@ -33,7 +33,8 @@ func (m *Mover) roll(share float64) float64 {
 		if !m.advance(want) {
 			return 0
 		}
-		if rail.Kind == Detector && !rail.On && length-b.Along < detectorReach {
+		if rail.armed() && length-b.Along < detectorReach {
+			m.signal(next.Pos())
 			m.Traffic.Press(next.Pos())
 		}
 		if left -= want; left <= 0 {
@@ -48,9 +49,15 @@ func (m *Mover) roll(share float64) float64 {
 			if m.res.Crashed = wall; !wall || want < restSpeed {
 				b.Speed = 0
 			}
+			if wall {
+				m.feel()
+			}
 			return 0
 		case stop == End:
 			return m.leave(left)
+		case b.signalling > 0 && rail.switchable():
+			m.wait(left)
+			return 0
 		}
 		left = m.cross(next, rail, left)
 	}
@@ -117,6 +124,10 @@ func (m *Mover) cross(next Piece, rail Rail, left float64) float64 {
 	before, reversed := b.Speed, b.Reversed
 	if m.enter(); b.Reversed != reversed {
 		return 0
+	}
+	if rail.curbs() && b.Speed < before {
+		// Making up time must not carry it over a rail that slows it.
+		left, b.late = min(left, before), 0
 	}
 	return left + b.Speed - before
 }

@@ -64,6 +64,14 @@ type Rules struct {
 	TrailersIgnoreBrakes bool
 }
 
+// limit returns the speed limit of a rail, which water halves.
+func (r *Rules) limit(copper Copper, wet bool) float64 {
+	if wet {
+		return r.Limit[copper] / 2
+	}
+	return r.Limit[copper]
+}
+
 // CargoDrag returns the drag of a container cart at a comparator level from 0
 // (empty) to 15 (full).
 func CargoDrag(level int) float64 { return 0.98 + 0.001*float64(15-level) }

@@ -42,31 +42,25 @@ func (m *Mover) accelerate() {
 	} else if v < -limit {
 		v = -limit
 	}
-	m.govern(m.boost(v))
+	m.govern(m.boost(m.curb(v, wet)))
 }
 
 // limit returns the highest speed allowed in this tick, before any boost.
 func (m *Mover) limit(copper Copper, wet bool) float64 {
-	own, ordinary := m.Rules.Limit[copper], m.Rules.Limit[NoCopper]
-	if wet {
-		own, ordinary = own/2, ordinary/2
-	}
+	own := m.Rules.limit(copper, wet)
 	if easing := excessDrag * m.b.Speed; easing > own {
 		own = easing
-	}
-	if (m.rail.Kind == Powered || m.rail.Kind == Activator) && !m.d.Furnace && !m.d.Trailer {
-		own = min(own, ordinary)
 	}
 	return own * (1 - m.d.Penalty)
 }
 
 // enter applies what a cell entered in mid-tick offers and has not yet acted.
 func (m *Mover) enter() {
-	if m.d.Towed || m.rail.Kind != Powered && !m.b.Piece.Shape.Sloped() {
+	if m.d.Towed || !m.rail.curbs() && !m.b.Piece.Shape.Sloped() {
 		return
 	}
 	_, wet := m.World.Bed(m.b.Piece.Pos())
-	m.govern(m.boost(m.brake(m.slope(m.b.Speed, wet))))
+	m.govern(m.boost(m.curb(m.brake(m.slope(m.b.Speed, wet)), wet)))
 }
 
 // govern sets the cart's speed to v along its Piece, as far as its Drive allows.
@@ -113,6 +107,15 @@ func (m *Mover) brake(v float64) float64 {
 		return 0
 	}
 	return v * brakeDrag
+}
+
+func (m *Mover) curb(v float64, wet bool) float64 {
+	if m.curbed || !m.rail.curbs() || m.d.Furnace || m.d.Trailer {
+		return v
+	}
+	m.curbed = true
+	limit := m.Rules.limit(NoCopper, wet)
+	return mgl64.Clamp(v, -limit, limit)
 }
 
 func (m *Mover) boost(v float64) float64 {

@@ -53,6 +53,10 @@ const (
 	Shaped
 	// Conductor cells carry redstone, and so kick a cart off a powered rail.
 	Conductor
+	// Wire cells hold redstone wire.
+	Wire
+	// Prickly cells harm a cart that touches them.
+	Prickly
 )
 
 // Copper is the age of the copper block under a rail.

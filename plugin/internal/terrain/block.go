@@ -50,6 +50,10 @@ func describe(b world.Block, pos cube.Pos, tx *world.Tx) (i info) {
 		i.cell.Rail = b.Track()
 	case block.Copper:
 		i.copper = railphysics.Fresh + railphysics.Copper(b.Oxidation.Uint8())
+	case block.RedstoneWire:
+		i.cell.Traits |= railphysics.Wire
+	case block.Cactus:
+		i.cell.Traits |= railphysics.Prickly
 	case block.Water:
 		i.feature = Water
 	case block.Lava:
