@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/entity"
@@ -18,6 +19,9 @@ import (
 
 // storeName is the folder, inside a world's own, that its carts are saved in.
 const storeName = "trains"
+
+// dimensions are those of a server's worlds.
+var dimensions = [...]world.Dimension{world.Overworld, world.Nether, world.End}
 
 // NewServer does what conf.New does, with trains added. Unlike it, NewServer fails
 // if conf has listeners and none of them comes up. If conf has no SaveInterval, that
@@ -36,13 +40,19 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 		return nil, nil, err
 	}
 	var realms [3]*realm
-	for i, dim := range [...]world.Dimension{world.Overworld, world.Nether, world.End} {
+	for i, dim := range dimensions {
 		realms[i], _ = t.newRealm(s, dim, false)
 	}
 	if conf.PlayerProvider == nil {
 		conf.PlayerProvider = player.NopProvider{}
 	}
+	var saved *store.Players
+	if _, forgetful := conf.PlayerProvider.(player.NopProvider); s.Writes() && !forgetful {
+		saved = s.Players(conf.PlayerProvider)
+		conf.PlayerProvider = saved
+	}
 	conf.WorldProvider, conf.PlayerProvider, conf.Entities = s, players{conf.PlayerProvider, t}, t.entities(conf.Entities)
+	saveInterval := takeOver(s, &conf.SaveInterval)
 
 	var failures []error
 	conf.Listeners = slices.Clone(conf.Listeners)
@@ -69,7 +79,10 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 	}
 	t.hub.Player = srv.Player
 	for i, w := range worlds {
-		realms[i].bind(w, srv.World())
+		realms[i].bind(w, srv.World(), saveInterval)
+	}
+	if saved != nil {
+		saved.Start(func(dim world.Dimension) *world.World { return worlds[max(slices.Index(dimensions[:], dim), 0)] })
 	}
 	t.registerCommand()
 	return srv, t, nil
@@ -109,10 +122,21 @@ func (t *Trains) NewWorld(conf world.Config, folder string) (*world.World, error
 	if !ok {
 		return nil, fmt.Errorf("%s already has a world of the dimension %v", folder, conf.Dim)
 	}
-	conf.Provider, conf.Entities = s, t.entities(conf.Entities)
+	conf.Provider, conf.Entities = r.ledger.Provider(), t.entities(conf.Entities)
+	saveInterval := takeOver(s, &conf.SaveInterval)
 	w := conf.New()
-	r.bind(w, clock)
+	r.bind(w, clock, saveInterval)
 	return w, nil
+}
+
+// takeOver returns the interval of Dragonfly's automatic saves, and turns those off if
+// the saver is to make them instead.
+func takeOver(s *store.Store, interval *time.Duration) time.Duration {
+	was := *interval
+	if s.Writes() {
+		*interval = -1
+	}
+	return was
 }
 
 // storeDir returns the folder that the carts of a world are saved in, or "" if the
@@ -136,7 +160,7 @@ func (t *Trains) openStore(provider world.Provider, folder string, readOnly bool
 	if provider == nil {
 		provider = world.NopProvider{}
 	}
-	return store.Config{Dir: dir, ReadOnly: readOnly, Provider: provider, Log: t.log, Closed: closed}.Open()
+	return t.saver.Open(store.Config{Dir: dir, ReadOnly: readOnly, Provider: provider, Closed: closed})
 }
 
 // sharing returns the store that is open for folder, if any, and the first world

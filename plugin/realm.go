@@ -52,18 +52,20 @@ type realm struct {
 func (t *Trains) newRealm(s *store.Store, dim world.Dimension, synchronous bool) (r *realm, ok bool) {
 	r = &realm{trains: t, store: s, synchronous: synchronous, byID: map[int64]*service{}, tickets: map[int64]*keeper.Ticket{}}
 	r.yard = cart.NewYard(r, t.hub, synchronous)
-	r.ledger, ok = s.Ledger(dim, r)
+	r.ledger, ok = s.Ledger(dim, r, synchronous)
 	return r, ok
 }
 
 // bind starts r in the world w. timekeeper is the world that advances its clock.
-func (r *realm) bind(w, timekeeper *world.World) {
+func (r *realm) bind(w, timekeeper *world.World, saveInterval time.Duration) {
 	r.yard.Bind(w)
+	r.ledger.Start(w, saveInterval)
 	if timekeeper != w {
 		r.clock.world = timekeeper
 	}
 	r.w.Store(w)
 	r.trains.add(r)
+	r.ledger.OnClose(r.releaseAll)
 	w.Do(func(tx *world.Tx) {
 		if r.synchronous {
 			// Such a world ticks every chunk and unloads none.
@@ -81,9 +83,18 @@ func (r *realm) Rules() *cart.Rules {
 		r.policy = p
 		r.cartRules, r.trainRules, r.railway = cartRules(&p.settings), trainRules(&p.settings), railwayRules(&p.settings)
 		r.cartRules.Handler, r.trainRules.Handler = p.handler, p.handler
-		r.trainRules.Lit = func(tx *world.Tx, t *locomotive.Train) { r.keep(tx, r.byID[t.ID()]) }
+		r.trainRules.Lit = r.lit
 	}
 	return &r.cartRules
+}
+
+// lit has land kept for a train that has just been lit, once the transaction is over.
+func (r *realm) lit(tx *world.Tx, t *locomotive.Train) {
+	tx.Defer(func(tx *world.Tx) {
+		if s := r.byID[t.ID()]; s != nil {
+			r.keep(tx, s)
+		}
+	})
 }
 
 func (r *realm) NextID() int64 { return r.store.NextID() }
@@ -106,14 +117,11 @@ func (r *realm) serviceOf(c *cart.Cart) *service {
 	return nil
 }
 
-func (r *realm) Added(c *cart.Cart, fuel time.Duration) {
+func (r *realm) Added(c *cart.Cart) {
 	r.clock.start()
 	if c.Kind() == cart.Furnace {
 		s := &service{train: locomotive.New(c, &r.trainRules), ticket: r.tickets[c.ID()]}
 		r.roster, r.byID[c.ID()] = append(r.roster, s), s
-		if fuel > 0 {
-			s.train.SetFuel(r.yard.Tx(), fuel)
-		}
 	}
 }
 

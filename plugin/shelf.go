@@ -1,7 +1,11 @@
 package plugin
 
 import (
+	"slices"
 	"time"
+
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
@@ -18,14 +22,20 @@ const pokeDelay = time.Second / cart.TicksPerSecond
 
 func (r *realm) Unloaded() int                  { return r.ledger.Len() }
 func (r *realm) Closed(pos world.ChunkPos) bool { return r.ledger.Has(pos) }
-func (r *realm) Entangle(pos world.ChunkPos)    { r.ledger.Entangle(pos) }
-func (r *realm) Stored() bool                   { return r.yard.ChunkStored() }
+func (r *realm) Stored()                        { r.yard.ChunkStored() }
 
-func (r *realm) SaveSoon() {
-	// Save waits for the world, and never returns if that has closed.
-	if w := r.world(); w != nil && !r.synchronous {
-		w.Do(func(*world.Tx) { go w.Save() })
+func (r *realm) Saving(tx *world.Tx) {
+	r.yard.Enter(tx)
+	for _, c := range r.yard.Carts() {
+		c.Verify()
 	}
+}
+
+func (r *realm) Standing(data player.Config) player.Config {
+	if exit, riding := r.yard.Exit(data.UUID, data.Position); riding {
+		data.Position, data.Velocity, data.FallDistance = exit, mgl64.Vec3{}, 0
+	}
+	return data
 }
 
 func (r *realm) Loading(pos world.ChunkPos, carts bool) {
@@ -38,19 +48,37 @@ func (r *realm) Loading(pos world.ChunkPos, carts bool) {
 func (r *realm) Records() []store.Record {
 	loose := r.yard.Loose()
 	records := make([]store.Record, 0, len(r.services())+len(loose))
-	// A host may have closed the handle of a cart since the last tick.
-	add := func(c *cart.Cart) {
-		if !c.H().Closed() {
-			records = append(records, r.record(c))
-		}
-	}
 	for _, s := range r.services() {
-		add(s.train.Locomotive())
+		records = appendOpen(records, r.record(s.train.Locomotive()), s.train.Carts())
 	}
-	for _, c := range loose {
-		add(c)
+	for i, c := range loose {
+		records = appendOpen(records, r.record(c), loose[i:i+1])
 	}
 	return records
+}
+
+// appendOpen appends rec, the record of carts, without those whose handles the host has
+// closed since the last tick. Any behind such a cart are saved loose.
+func appendOpen(records []store.Record, rec store.Record, carts []*cart.Cart) []store.Record {
+	gap := slices.IndexFunc(carts, func(c *cart.Cart) bool { return c.H().Closed() })
+	if gap < 0 {
+		return append(records, rec)
+	}
+	for i := gap + 1; i < len(carts); i++ {
+		if s := rec.Carts[i]; !carts[i].H().Closed() {
+			s.Tags = withoutTrainTags(s.Tags)
+			records = append(records, store.Record{Carts: []cart.State{s}})
+		}
+	}
+	if gap == 0 {
+		return records
+	}
+	rec.Carts, rec.Train.Links = rec.Carts[:gap], rec.Train.Links[:gap-1]
+	return append(records, rec)
+}
+
+func withoutTrainTags(tags []cart.Tag) []cart.Tag {
+	return slices.DeleteFunc(tags, func(t cart.Tag) bool { return t == cart.TagTrain || t == cart.TagTrainMove })
 }
 
 // record returns the record of c, or of its train if it is in one.
@@ -68,6 +96,14 @@ func (r *realm) record(c *cart.Cart) store.Record {
 }
 
 func (r *realm) Unload(c *cart.Cart) {
+	if s := r.serviceOf(c); s != nil {
+		for _, member := range s.train.Carts() {
+			member.Verify()
+		}
+	}
+	if c.Dead() {
+		return
+	}
 	r.ledger.Put(r.shelve(c))
 	// The chunk may turn out to be staying.
 	r.poke()
@@ -96,17 +132,35 @@ func (r *realm) Send(c *cart.Cart, to *world.World, body railphysics.Body) {
 	if dest == nil {
 		return
 	}
-	r.Detach(c)
-	c.Eject(r.yard.Tx())
+	var rec *store.Record
 	if c.Dead() {
-		return
+		// The host took it out of the world, and a tick has found it gone.
+		rec = r.revive(c)
+	} else {
+		r.Detach(c)
+		c.Eject(r.yard.Tx())
+		if c.Dead() {
+			return
+		}
+		rec = r.shelve(c)
 	}
-	rec := r.shelve(c)
-	if rec.Carts[0].Body = body; rec.Train != nil {
+	rec.Carts[0].Body = body
+	if rec.Train != nil {
 		rec.Train = &store.Train{State: locomotive.State{Fire: rec.Train.Fire}}
 	}
 	r.ledger.Send(rec, dest.ledger)
 	to.Do(dest.settle)
+}
+
+// revive returns the record of a new cart with all that c held when it left the yard.
+func (r *realm) revive(c *cart.Cart) *store.Record {
+	s := c.State()
+	s.ID, s.Tags = r.NextID(), withoutTrainTags(s.Tags)
+	rec := &store.Record{Carts: []cart.State{s}}
+	if fuel := c.FuelLeft(); c.Kind() == cart.Furnace {
+		rec.Train = &store.Train{State: locomotive.State{Fire: locomotive.Fire{Fuel: fuel, Lit: fuel > 0}}}
+	}
+	return rec
 }
 
 // poke has settle called soon. It may be called from any goroutine. A synchronous

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
@@ -26,6 +28,7 @@ type Trains struct {
 	log    *slog.Logger
 	signIn bool
 	hub    *wire.Hub
+	saver  *store.Saver
 	pool   keeper.Pool
 
 	// mu is held to replace what the two pointers hold, which worlds read freely.
@@ -53,7 +56,9 @@ func (c Config) New(log *slog.Logger) (*Trains, error) {
 	t := &Trains{conf: c, log: log, hub: wire.NewHub()}
 	t.policy.Store(&policy{c.Settings, NopHandler{}})
 	t.realms.Store(new([]*realm))
+	t.saver = store.NewSaver(log, t.hub)
 	t.pool.Freed = t.poke
+	t.hub.BlockOpened = terrain.MarkAround
 	t.hub.SignWritten = func(tx *world.Tx, p *player.Player, pos cube.Pos) {
 		if r := t.enter(tx); r != nil && r.railway.Stations {
 			station.Review(tx, p, pos)
@@ -118,22 +123,16 @@ func (t *Trains) Operator(p *player.Player) bool {
 func (t *Trains) Worlds() []*world.World {
 	var worlds []*world.World
 	for _, r := range t.realmList() {
-		worlds = append(worlds, r.world())
+		if !r.ledger.Closing() {
+			worlds = append(worlds, r.world())
+		}
 	}
 	return worlds
 }
 
-// Flush waits until the carts of every save so far are on the disk. A world's Save
-// only starts that; its Close waits by itself.
-func (t *Trains) Flush() error {
-	var errs []error
-	for _, r := range t.realmList() {
-		if err := r.store.Flush(); err != nil && !slices.Contains(errs, err) {
-			errs = append(errs, err)
-		}
-	}
-	return errors.Join(errs...)
-}
+// Flush waits until every save so far is on the disk. A world's Save only starts that;
+// its Close waits by itself. Like those, Flush must not be called in a transaction.
+func (t *Trains) Flush() error { return t.saver.Flush() }
 
 func (t *Trains) realmList() []*realm { return *t.realms.Load() }
 
@@ -186,24 +185,17 @@ func (t *Trains) poke() {
 func (t *Trains) add(r *realm) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	realms := append(slices.Clone(t.realmList()), r)
+	// It may take the place of a world that has closed.
+	realms := append(slices.DeleteFunc(slices.Clone(t.realmList()), func(old *realm) bool {
+		return old.store == r.store && old.world().Dimension() == r.world().Dimension()
+	}), r)
 	t.realms.Store(&realms)
 }
 
 // forget lets go of the worlds of a store that has closed.
 func (t *Trains) forget(s *store.Store) {
-	var closed, open []*realm
 	t.mu.Lock()
-	for _, r := range t.realmList() {
-		if r.store == s {
-			closed = append(closed, r)
-		} else {
-			open = append(open, r)
-		}
-	}
+	defer t.mu.Unlock()
+	open := slices.DeleteFunc(slices.Clone(t.realmList()), func(r *realm) bool { return r.store == s })
 	t.realms.Store(&open)
-	t.mu.Unlock()
-	for _, r := range closed {
-		r.releaseAll()
-	}
 }

@@ -28,30 +28,42 @@ type harm struct {
 	damage float64
 	shake  int32
 	left   bool
+	// broken is set from the last blow until the end of its transaction.
+	broken bool
 }
 
 func (h *harm) smarting() bool { return h.damage > 0 || h.shake > 0 }
 
 // Hurt damages c, which breaks if it takes more than four points in short order.
 func (c *Cart) Hurt(damage float64, src world.DamageSource) (n float64, vulnerable bool) {
-	if c.removed || damage <= 0 || math.IsNaN(damage) {
+	if c.Dead() || damage <= 0 || math.IsNaN(damage) {
 		return 0, false
 	}
 	y := c.yard
 	ctx := y.tx.Event()
-	if y.rules.Handler.HandleHurt(ctx, c, src); ctx.Cancelled() || c.removed {
+	if y.rules.Handler.HandleHurt(ctx, c, src); ctx.Cancelled() || c.Dead() {
 		return 0, false
 	}
 	c.damage = min(c.damage+damage*damageScale, 2*breakAbove)
 	c.wobble()
 	switch {
 	case byCreative(src):
-		c.wreck(false)
+		c.shatter(false)
 	case c.kind == TNT && c.provoke(src, damage):
 	case c.damage > breakAbove:
-		c.wreck(true)
+		c.shatter(true)
 	}
-	return damage, !c.removed
+	return damage, !c.Dead()
+}
+
+// shatter wrecks c once the transaction is over. Whatever dealt the blow may be in the
+// middle of the world's lists of entities and viewers.
+func (c *Cart) shatter(salvage bool) {
+	c.broken = true
+	c.yard.tx.Defer(func(tx *world.Tx) {
+		c.yard.Enter(tx)
+		c.wreck(salvage)
+	})
 }
 
 func byCreative(src world.DamageSource) bool {
@@ -70,7 +82,7 @@ func (c *Cart) Explode(src world.ExplosionSource, impact float64) {
 // Remove takes c out of the world and drops its cargo. The cart itself drops only if
 // it holds items that the server does not know.
 func (c *Cart) Remove(tx *world.Tx) {
-	if c.removed {
+	if c.Dead() {
 		return
 	}
 	c.yard.Enter(tx)
@@ -80,6 +92,9 @@ func (c *Cart) Remove(tx *world.Tx) {
 // wreck takes c out of the world and leaves its cargo where it stood, along with its
 // own item if that is to be salvaged or has to carry some of the cargo.
 func (c *Cart) wreck(salvage bool) {
+	if c.removed {
+		return
+	}
 	var stacks []item.Stack
 	if salvage || c.cargo.holdsSealed() {
 		stacks = append(stacks, c.stack())
@@ -130,7 +145,7 @@ func (c *Cart) recover() {
 }
 
 // Dead reports whether c has been broken, removed or unloaded.
-func (c *Cart) Dead() bool { return c.removed }
+func (c *Cart) Dead() bool { return c.removed || c.broken }
 
 // Health returns the damage that c can still take at once.
 func (c *Cart) Health() float64 { return max(breakAbove-c.damage, 0) / damageScale }

@@ -135,15 +135,10 @@ func (c *Cart) migrate(tx *world.Tx) {
 		c.despawn(tx)
 		from.w.Do(func(tx *world.Tx) {
 			from.Enter(tx)
-			s := c.State()
-			s.Body.Derail()
-			if s.Body.Pos = pos; !c.removed {
-				from.host.Send(c, to.w, s.Body)
-				return
-			}
-			// A tick has found it gone, and its train is no more.
-			s.ID, s.Tags, s.fuel = to.host.NextID(), c.otherTags, c.fuel
-			to.w.Do(func(tx *world.Tx) { to.Restore(tx, s) })
+			body := c.body
+			body.Derail()
+			body.Pos = pos
+			from.host.Send(c, to.w, body)
 		})
 	})
 }
@@ -154,7 +149,7 @@ func (c *Cart) migrate(tx *world.Tx) {
 func (c *Cart) Close() error {
 	y := c.yard
 	switch {
-	case c.removed:
+	case c.Dead():
 	case c.unloading():
 		y.host.Unload(c)
 	default:
@@ -206,19 +201,42 @@ func (s stranded) Close() error {
 // host has taken out of the world without closing it, or has put back elsewhere.
 func (c *Cart) Ready() bool {
 	if c.ticked != uint32(c.yard.ticks) {
-		if c.Verify(); !c.removed && c.data.Pos != c.body.Pos {
+		c.Verify()
+		if !c.removed && c.data.Pos != c.body.Pos {
 			to := c.data.Pos
 			c.data.Pos = c.body.Pos
 			c.Teleport(c.yard.tx, to)
 		}
 	}
-	return !c.removed && !c.waiting && c.chunk.Running
+	return !c.Dead() && !c.waiting && c.chunk.Running
 }
 
 // Verify lets go of c if its entity is no longer in the world. Nothing reports that
 // without taking the host's handler.
 func (c *Cart) Verify() {
-	if _, ok := c.H().Entity(c.yard.tx); !ok {
+	if !c.removed && !c.listed() {
 		c.yard.drop(c)
 	}
+}
+
+// listed reports whether the world of c has its entity. Opening the handle would tell,
+// but would race with any other world that the host has put it in.
+func (c *Cart) listed() (found bool) {
+	h := c.H()
+	if h.Closed() {
+		return false
+	}
+	lists := func(ch *chunk) { found = found || ch.Column != nil && slices.Contains(ch.Column.Entities, h) }
+	if lists(c.chunk); !found {
+		c.yard.around(c.chunk.Pos, lists)
+	}
+	if found {
+		return true
+	}
+	for e := range c.yard.tx.Entities() {
+		if e.H() == h {
+			return true
+		}
+	}
+	return false
 }

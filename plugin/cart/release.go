@@ -1,6 +1,8 @@
 package cart
 
 import (
+	"time"
+
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -9,7 +11,7 @@ import (
 // entities go once the transaction is over, as Dragonfly may be ranging over them.
 func (y *Yard) Shelve(carts ...*Cart) {
 	for _, c := range carts {
-		y.release(c)
+		y.drop(c)
 	}
 	y.tx.Defer(func(tx *world.Tx) {
 		// Both may still point at the last cart to move.
@@ -26,14 +28,8 @@ func (y *Yard) discard(c *Cart) {
 	c.despawn(y.tx)
 }
 
-// drop ends the life of c in y.
+// drop takes c out of y, and leaves its entity alone.
 func (y *Yard) drop(c *Cart) {
-	y.changed = true
-	y.release(c)
-}
-
-// release takes c out of y, which in itself changes nothing that is saved.
-func (y *Yard) release(c *Cart) {
 	if c.removed {
 		return
 	}
@@ -54,3 +50,6 @@ func (y *Yard) release(c *Cart) {
 		y.land.Clear()
 	}
 }
+
+// FuelLeft returns what a furnace cart that has left its Yard still held.
+func (c *Cart) FuelLeft() time.Duration { return c.fuel }

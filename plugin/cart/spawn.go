@@ -49,9 +49,6 @@ func (y *Yard) Spawn(tx *world.Tx, sites ...Site) ([]*Cart, error) {
 		s := State{ID: y.host.NextID(), Kind: site.Kind, Name: site.Name, Sealed: site.sealed}
 		s.Body.Place(site.Piece, site.Along)
 		carts[i] = y.Restore(tx, s)
-		// The rail under the cart may be as new as the cart is.
-		y.land.Mark(carts[i].chunk)
-		y.entangle(carts[i].chunk)
 	}
 	return carts, nil
 }

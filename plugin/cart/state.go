@@ -1,8 +1,6 @@
 package cart
 
 import (
-	"time"
-
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
@@ -29,8 +27,6 @@ type State struct {
 	Damage        float64
 	// Fuse, PortalWait and Unplaced are in ticks.
 	Fuse, PortalWait, Unplaced int
-
-	fuel time.Duration
 }
 
 // State returns the state of c.
@@ -83,8 +79,8 @@ func (y *Yard) Restore(tx *world.Tx, s State) *Cart {
 	y.land.Load(cube.PosFromVec3(s.Body.Pos))
 	c.slot = y.slots.Add(c)
 	c.file(floor(s.Body.Pos[0]), floor(s.Body.Pos[2]))
-	y.carts, y.count, y.shuffled, y.changed = append(y.carts, c), y.count+1, true, true
-	y.host.Added(c, s.fuel)
+	y.carts, y.count, y.shuffled = append(y.carts, c), y.count+1, true
+	y.host.Added(c)
 	tx.AddEntity(c.H())
 	return c
 }

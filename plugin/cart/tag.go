@@ -45,9 +45,9 @@ func (c *Cart) AddTag(t Tag) {
 	switch bit := t.bit(); {
 	case c.HasTag(t):
 	case bit == 0:
-		c.otherTags, c.yard.changed = append(c.otherTags, t), true
+		c.otherTags = append(c.otherTags, t)
 	case c.kind != Furnace:
-		c.tags, c.yard.changed = c.tags|bit, true
+		c.tags |= bit
 	}
 }
 
@@ -55,7 +55,6 @@ func (c *Cart) AddTag(t Tag) {
 func (c *Cart) RemoveTag(t Tag) {
 	c.tags &^= t.bit()
 	c.otherTags = slices.DeleteFunc(c.otherTags, func(other Tag) bool { return other == t })
-	c.yard.changed = true
 }
 
 // Tags returns the tags of c.

@@ -1,6 +1,6 @@
 package cart
 
-// trade notes that items are passing between c and the chunks around it.
+// trade has the chunks around c saved with it, as items are passing between them.
 func (c *Cart) trade() {
 	y := c.yard
 	if a := &c.chunk.Data; a.traded != y.land.Generation() {
@@ -10,23 +10,8 @@ func (c *Cart) trade() {
 				// It may load, and take part, before the next save.
 				a.traded = 0
 			}
-			y.entangle(ch)
 		})
 	}
 }
 
-// entangle ties the saving of carts to that of ch, if the world will store it.
-func (y *Yard) entangle(ch *chunk) {
-	if ch.Data.entangled != y.land.Generation() && ch.Marked() {
-		ch.Data.entangled = y.land.Generation()
-		y.host.Entangle(ch.Pos)
-	}
-}
-
-// cargoChanged has the cargo of c saved with the chunk that it is in.
-func (c *Cart) cargoChanged() {
-	c.yard.changed = true
-	if c.chunk != nil && !c.removed {
-		c.yard.entangle(c.chunk)
-	}
-}
+func (c *Cart) cargoChanged() {}

@@ -57,7 +57,7 @@ type Host interface {
 	NextID() int64
 	// Added and Removed are called when a cart joins or leaves the Yard. The fuel
 	// that a furnace cart leaves with is given back if the host adds its entity again.
-	Added(c *Cart, fuel time.Duration)
+	Added(c *Cart)
 	Removed(c *Cart) (fuel time.Duration)
 	// Detach must part c from the other carts of its train.
 	Detach(c *Cart)
@@ -72,9 +72,6 @@ type Host interface {
 	Unloaded() int
 	// Closed reports whether a chunk has carts that are being kept so.
 	Closed(pos world.ChunkPos) bool
-	// Entangle says that items have passed between carts and a loaded chunk, so
-	// that neither may be saved without the other.
-	Entangle(pos world.ChunkPos)
 	// Destination returns the world that a portal takes carts to, or nil.
 	Destination(portal world.Dimension) *world.World
 	// Send must take c out of the Yard and bring it back in dest, as body.
@@ -95,7 +92,6 @@ type Yard struct {
 	tx, due *world.Tx
 	ticks   int64
 	changed bool
-	anchor  world.ChunkPos
 
 	// carts is in order of arrival. It and loose are stale while shuffled is set.
 	carts, loose []*Cart
@@ -139,18 +135,10 @@ func (y *Yard) Enter(tx *world.Tx) {
 }
 
 func (y *Yard) enter(tx *world.Tx) {
-	y.tx, y.changed = tx, true
+	y.tx = tx
 	y.rules = y.host.Rules()
 	y.mover.Rules = y.rules.Rules
 	y.land.Enter(tx)
-	// Carts are saved when their world stores a chunk, so there must be one that it will.
-	if y.count > 0 && !y.land.Chunk(y.anchor).Marked() {
-		for _, c := range y.Carts() {
-			if y.anchor = c.chunk.Pos; y.land.Mark(y.land.Chunk(y.anchor)) {
-				break
-			}
-		}
-	}
 }
 
 // Tx returns the transaction that y last entered.
@@ -204,13 +192,8 @@ func (y *Yard) tidy() {
 	}
 }
 
-// ChunkStored tells y that its world has stored a chunk. It reports whether any
-// cart may have changed since the last time that it reported so.
-func (y *Yard) ChunkStored() (changed bool) {
-	y.land.Stored()
-	changed, y.changed = y.changed, false
-	return changed
-}
+// ChunkStored tells y that its world has stored a chunk.
+func (y *Yard) ChunkStored() { y.land.Stored() }
 
 // Upkeep does what carts do besides moving: it carries riders, and counts down
 // fuses, wobbles and portal trips.

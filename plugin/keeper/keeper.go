@@ -91,7 +91,8 @@ func (t *Ticket) move(tx *world.Tx, pos mgl64.Vec3) {
 // Release gives up the place of t. tx is nil if its world has closed.
 func (p *Pool) Release(tx *world.Tx, t *Ticket) {
 	if tx != nil {
-		t.loader.Close(tx)
+		// Whatever is under way, such as an arrow's tick, may hold the list of a chunk's viewers.
+		tx.Defer(t.loader.Close)
 	}
 	if p.used.Add(-1); p.refused.Swap(false) {
 		p.Freed()

@@ -12,6 +12,8 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/dragonfly-trains/trains/plugin/internal/guard"
+
 	"github.com/df-mc/dragonfly/server"
 	"github.com/dragonfly-trains/trains/plugin/config"
 )
@@ -82,6 +84,12 @@ func (f Flags) Open(file config.File, log *slog.Logger) (server.Config, error) {
 		}
 		defer os.Remove(empty)
 		file.Resources.Folder = empty
+	}
+	if file.World.SaveData {
+		// A kill may have come while the world was closing.
+		if err := guard.RestoreLevel(file.World.Folder); err != nil {
+			return server.Config{}, err
+		}
 	}
 	conf, err := file.Config(log)
 	if errors.Is(err, syscall.EWOULDBLOCK) {

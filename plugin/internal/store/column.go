@@ -4,7 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"sync"
+
+	"github.com/df-mc/dragonfly/server/entity"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -13,12 +18,12 @@ import (
 
 // column is a chunk that the store holds on its way to the world's own provider.
 type column struct {
+	mu sync.Mutex
 	// live and blocks are what data is encoded from, when it is first needed.
-	live     *chunk.Column
-	blocks   world.BlockRegistry
-	encoding sync.Once
-	data     []byte
-	// passed is set once the provider has it. The store's lock guards it.
+	live   *chunk.Column
+	blocks world.BlockRegistry
+	data   []byte
+	// passed is set once the provider has it. The saver's lock guards it.
 	passed bool
 }
 
@@ -52,30 +57,47 @@ func newColumn(col *chunk.Column, blocks world.BlockRegistry) *column {
 	return &column{live: &live, blocks: blocks}
 }
 
+// droppedItem is a stack that lies on the ground.
+type droppedItem struct {
+	stack item.Stack
+	pos   mgl64.Vec3
+}
+
+// drop adds d to the entities of c, which must have come from a world.
+func (c *column) drop(d droppedItem) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.data = nil
+	c.live.Entities = append(c.live.Entities, chunk.Entity{ID: rand.Int64(), Data: map[string]any{
+		"identifier": entity.ItemType.EncodeEntity(),
+		"Pos":        []float32{float32(d.pos[0]), float32(d.pos[1]), float32(d.pos[2])},
+		"Item":       item.WriteNBT(d.stack, true),
+	}})
+}
+
 // encode returns the stored form of c. Like Dragonfly's own provider, it leaves out
 // an entity that cannot be encoded, and logs that.
 func (c *column) encode(log *slog.Logger) []byte {
-	c.encoding.Do(func() {
-		if c.live == nil {
-			return
-		}
-		blocks := chunk.Encode(c.live.Chunk, chunk.DiskEncoding)
-		d := columnData{SubChunks: blocks.SubChunks, Biomes: blocks.Biomes, Entities: c.live.Entities, Tick: c.live.Tick}
-		for _, be := range c.live.BlockEntities {
-			d.BlockEntities = append(d.BlockEntities, place(be.Pos, be.Data, 0))
-		}
-		for _, u := range c.live.ScheduledBlocks {
-			name, properties, _ := c.blocks.RuntimeIDToState(u.Block)
-			d.Scheduled = append(d.Scheduled, place(u.Pos, map[string]any{"name": name, "states": properties, "version": chunk.CurrentBlockVersion}, u.Tick))
-		}
-		var err error
-		if c.data, err = marshal(d); err != nil {
-			log.Error("save chunk: leaving out what cannot be encoded: " + err.Error())
-			d.Entities, d.BlockEntities = encodable(d.Entities), encodable(d.BlockEntities)
-			c.data, _ = marshal(d)
-		}
-		c.live = nil
-	})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.data != nil {
+		return c.data
+	}
+	blocks := chunk.Encode(c.live.Chunk, chunk.DiskEncoding)
+	d := columnData{SubChunks: blocks.SubChunks, Biomes: blocks.Biomes, Entities: c.live.Entities, Tick: c.live.Tick}
+	for _, be := range c.live.BlockEntities {
+		d.BlockEntities = append(d.BlockEntities, place(be.Pos, be.Data, 0))
+	}
+	for _, u := range c.live.ScheduledBlocks {
+		name, properties, _ := c.blocks.RuntimeIDToState(u.Block)
+		d.Scheduled = append(d.Scheduled, place(u.Pos, map[string]any{"name": name, "states": properties, "version": chunk.CurrentBlockVersion}, u.Tick))
+	}
+	var err error
+	if c.data, err = marshal(d); err != nil {
+		log.Error("save chunk: leaving out what cannot be encoded: " + err.Error())
+		d.Entities, d.BlockEntities = encodable(d.Entities), encodable(d.BlockEntities)
+		c.data, _ = marshal(d)
+	}
 	return c.data
 }
 

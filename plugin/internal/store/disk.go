@@ -15,7 +15,7 @@ import (
 )
 
 // Version is the format that this code writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 // The first byte of each key says what it holds. Numbers are big-endian.
 const (
@@ -27,6 +27,8 @@ const (
 	columnKey = 'c'
 	// importedKey, a dimension and an entity's ID say that it has been taken over.
 	importedKey = 'i'
+	// playerKey, a zero and a running number hold a player.
+	playerKey = 'p'
 )
 
 // receiptName is a file that holds the number of the last finished batch. LevelDB
@@ -108,15 +110,21 @@ func openDisk(dir string, readOnly bool, snap *snapshot) (*disk, error) {
 	}
 	// Opening it for writing would repair it, so it is read and checked first.
 	d := &disk{dir: dir}
-	if err := d.read(snap); err != nil {
+	pending, err := d.read(snap)
+	if err != nil {
 		return nil, fmt.Errorf("the cart store %s %w", dir, err)
 	}
 	if readOnly {
 		return nil, nil
 	}
-	if d.db, err = leveldb.OpenFile(dir, options(false)); err != nil {
+	d.db, err = leveldb.OpenFile(dir, options(false))
+	if err == nil && pending != nil {
+		err = (&change{d, pending, d.header, d.entries}).apply()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("open cart store %s: %w", dir, err)
 	}
+	_ = os.Remove(filepath.Join(dir, pendingName))
 	return d, nil
 }
 
@@ -144,14 +152,22 @@ func create(dir string) error {
 	return os.Rename(draft, dir)
 }
 
-// save makes the store hold snap, in one batch.
-func (d *disk) save(snap *snapshot, log *slog.Logger) error {
+// change is one atomic write, and what the disk holds after it.
+type change struct {
+	disk    *disk
+	batch   *leveldb.Batch
+	header  header
+	entries map[key]entry
+}
+
+// diff returns the change that makes the store hold snap, or nil if it does already.
+func (d *disk) diff(snap *snapshot, log *slog.Logger) (*change, error) {
 	if d.db == nil {
 		// The failed batch may or may not have landed.
 		landed := newSnapshot()
 		reopened, err := openDisk(d.dir, false, &landed)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		*d = *reopened
 	}
@@ -179,19 +195,24 @@ func (d *disk) save(snap *snapshot, log *slog.Logger) error {
 	}
 	if batch.Len() == 0 && h.LastID == d.header.LastID {
 		d.entries = entries
-		return nil
+		return nil, nil
 	}
 	data, _ := binary.Append(nil, binary.BigEndian, h)
 	batch.Put([]byte{headerKey}, data)
-	if err := d.db.Write(batch, &opt.WriteOptions{Sync: true}); err != nil {
+	return &change{d, batch, h, entries}, nil
+}
+
+func (c *change) apply() error {
+	d := c.disk
+	if err := d.db.Write(c.batch, &opt.WriteOptions{Sync: true}); err != nil {
 		// LevelDB refuses all writes once one has failed.
 		_ = d.close()
-		return err
+		return fmt.Errorf("write %s: %w", d.dir, err)
 	}
-	d.header, d.entries = h, entries
+	d.header, d.entries = c.header, c.entries
 
 	receipt := filepath.Join(d.dir, receiptName)
-	if err := os.WriteFile(receipt+".new", fmt.Appendln(nil, h.Batches), 0o644); err != nil {
+	if err := os.WriteFile(receipt+".new", fmt.Appendln(nil, c.header.Batches), 0o644); err != nil {
 		return err
 	}
 	return os.Rename(receipt+".new", receipt)

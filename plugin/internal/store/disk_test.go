@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/df-mc/dragonfly/server/player"
+
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -26,19 +28,20 @@ type yard struct {
 	records []Record
 }
 
-func (*yard) Loading(world.ChunkPos, bool) {}
-func (*yard) SaveSoon()                    {}
-func (*yard) Stored() bool                 { return true }
-func (y *yard) Records() []Record          { return slices.Clone(y.records) }
+func (*yard) Loading(world.ChunkPos, bool)              {}
+func (*yard) Saving(*world.Tx)                          {}
+func (*yard) Stored()                                   {}
+func (*yard) Standing(data player.Config) player.Config { return data }
+func (y *yard) Records() []Record                       { return slices.Clone(y.records) }
 
 // open opens the store in dir for an overworld, with all of its records loaded.
 func open(t *testing.T, dir string, log *slog.Logger) *yard {
 	t.Helper()
-	s, err := Config{Dir: dir, Provider: world.NopProvider{}, Log: log}.Open()
+	s, err := NewSaver(log, nil).Open(Config{Dir: dir, Provider: world.NopProvider{}})
 	must(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	y := &yard{Store: s}
-	y.ledger, _ = s.Ledger(world.Overworld, y)
+	y.ledger, _ = s.Ledger(world.Overworld, y, true)
 	for pos := range y.ledger.byChunk {
 		y.ledger.expect(pos)
 	}
@@ -51,8 +54,8 @@ func open(t *testing.T, dir string, log *slog.Logger) *yard {
 // save does what a world's save does, and waits for the disk.
 func (y *yard) save(records []Record) error {
 	y.records = records
-	err := y.StoreColumn(world.ChunkPos{}, world.Overworld, &chunk.Column{})
-	return errors.Join(err, y.Flush())
+	y.ledger.Provider().SaveSettings(nil)
+	return y.saver.Flush()
 }
 
 func (y *yard) holds(t *testing.T, want []Record) {
@@ -117,7 +120,7 @@ func edit(t *testing.T, dir, pattern string, change func([]byte) []byte) {
 func refused(t *testing.T, dir string, want error) {
 	t.Helper()
 	before := files(t, dir)
-	s, err := Config{Dir: dir, Provider: world.NopProvider{}, Log: quiet}.Open()
+	s, err := NewSaver(quiet, nil).Open(Config{Dir: dir, Provider: world.NopProvider{}})
 	if err == nil {
 		_ = s.Close()
 	}
@@ -205,16 +208,15 @@ func TestStoreTornByAKillOpens(t *testing.T) {
 func TestStoreInUseIsNotCalledDamaged(t *testing.T) {
 	dir := filled(t)
 	open(t, dir, quiet)
-	if _, err := (Config{Dir: dir, Provider: world.NopProvider{}}).Open(); err == nil || !strings.Contains(err.Error(), "another server") {
+	if _, err := NewSaver(quiet, nil).Open(Config{Dir: dir, Provider: world.NopProvider{}}); err == nil || !strings.Contains(err.Error(), "another server") {
 		t.Errorf("a second opening gave %v", err)
 	}
 }
 
 func TestFailedWriteIsLoggedAndTriedAgain(t *testing.T) {
 	for name, again := range map[string]func(y *yard) error{
-		"next save":          func(y *yard) error { return y.save(y.records) },
-		"save with no chunk": func(y *yard) error { y.SaveSettings(nil); return y.Flush() },
-		"close":              (*yard).Close,
+		"next save": func(y *yard) error { return y.save(y.records) },
+		"close":     (*yard).Close,
 	} {
 		t.Run(name, func(t *testing.T) {
 			var log strings.Builder
@@ -236,7 +238,7 @@ func TestFormat1Opens(t *testing.T) {
 	want := samples()
 	y := open(t, copyOf(t, filepath.Join("testdata", "format1")), quiet)
 	y.holds(t, want[:4])
-	nether, _ := y.Ledger(world.Nether, y)
+	nether, _ := y.Ledger(world.Nether, y, true)
 	if got := nether.Shelved(func(*Record) bool { return true }); len(got) != 1 || !same(*got[0], want[4]) {
 		t.Errorf("the Nether holds %+v", got)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// These types are format 1 of a Record, as little-endian NBT. They stand apart from
+// These types are the stored form of a Record, as little-endian NBT. They stand apart from
 // the live ones so that no change to those can change what is stored by accident.
 type (
 	recordData struct {
@@ -99,7 +99,7 @@ func encodeCart(s *cart.State, log *slog.Logger) cartData {
 	b := &s.Body
 	d := cartData{
 		ID: s.ID, UUID: s.UUID, Kind: s.Kind.Identifier(), Name: s.Name, Pos: b.Pos[:],
-		Items: encodeItems(s, log), Locked: s.Locked, Right: s.Right, Damage: s.Damage,
+		Items: append(encodeStacks(s.Cargo, log), s.Sealed...), Locked: s.Locked, Right: s.Right, Damage: s.Damage,
 		Fuse: int32(s.Fuse), PortalWait: int32(s.PortalWait), Unplaced: int32(s.Unplaced),
 	}
 	for _, t := range s.Tags {
@@ -203,7 +203,7 @@ func (d *decoder) cart(c *cartData) cart.State {
 	for _, t := range c.Tags {
 		s.Tags = append(s.Tags, cart.Tag(t))
 	}
-	decodeItems(&s, c.Items)
+	s.Cargo, s.Sealed = decodeStacks(c.Items, kind.Slots())
 
 	b := &s.Body
 	b.Pos = d.vector(c.Pos, maxCoordinate)

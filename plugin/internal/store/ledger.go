@@ -2,10 +2,15 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"maps"
+	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
 )
@@ -19,60 +24,100 @@ type World interface {
 	// Loading is called, on any goroutine, when a chunk begins to load. If carts is
 	// set, the world should ask for Due soon.
 	Loading(pos world.ChunkPos, carts bool)
-	// Stored is called each time that the world has stored a chunk. It reports
-	// whether any loaded cart may have changed since it last reported so.
-	Stored() (changed bool)
+	// Stored is called each time that the world has stored a chunk.
+	Stored()
+	// Saving is called shortly before the world is asked to save.
+	Saving(tx *world.Tx)
 	// Records returns the loaded carts.
 	Records() []Record
-	// SaveSoon asks, from any goroutine, for the world to be saved. It must not wait.
-	SaveSoon()
+	// Standing returns a player as they are to be saved: out of any cart.
+	Standing(data player.Config) player.Config
 }
 
 // Ledger is the part of a Store that belongs to one dimension. It holds the carts
-// that are not loaded, and decides when the world is in a fit state to be saved.
+// that are not loaded, and what the world has stored since it was last staged.
 type Ledger struct {
-	store     *Store
-	dimension world.Dimension
-	dim       int32
-	world     World
+	store       *Store
+	dimension   world.Dimension
+	dim         int32
+	world       World
+	synchronous bool
+	finishing   sync.Once
 	// carts is the number on the shelf, which the tick reads without the lock.
 	carts, waiting atomic.Int64
 
-	// The store's lock guards the rest.
+	// The saver's lock guards the rest.
 	shelf   map[int64]*Record
 	byChunk map[world.ChunkPos][]*Record
 	// expected holds the patience that is left for each chunk with carts that is loading.
 	expected map[world.ChunkPos]int
-	// entangled holds the chunks that must be saved with the carts. If the value is
-	// set, the chunk is loaded and the carts must wait for it to be stored.
-	entangled map[world.ChunkPos]bool
-	awaited   int
-	// fresh and imported are what the next save will add to the store.
+	// read holds when each chunk was read that may still be loaded.
+	read map[world.ChunkPos]time.Time
+	// fresh, imported and quit are what the next save will add to the store.
 	fresh    map[chunkKey]*column
 	imported map[key]mark
-	// changed is set if the carts differ from those staged, and owed if one has gone
-	// to another world since. asked is set once the world has been told so.
-	changed, owed, asked bool
+	quit     []*savedPlayer
+	// owed is set if a cart has gone to another world since this one was staged.
+	owed bool
+
+	// w is nil until Start, and closing fails once it begins to close.
+	w        *world.World
+	closing  *world.Task
+	interval time.Duration
+	finished bool
 }
 
-// Ledger returns a new ledger for the world w, or false if its dimension has one.
-func (s *Store) Ledger(dim world.Dimension, w World) (*Ledger, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// Ledger returns a new ledger for the world w, or false if an open world has its dimension.
+func (s *Store) Ledger(dim world.Dimension, w World, synchronous bool) (*Ledger, bool) {
 	id := dimensionID(dim)
-	if s.ledgers[id] != nil {
-		return nil, false
+	s.saver.mu.Lock()
+	old := s.ledgers[id]
+	s.saver.mu.Unlock()
+	if old != nil {
+		if old.w == nil || !old.Closing() {
+			return nil, false
+		}
+		// A second Close returns when the first has finished.
+		_ = old.w.Close()
+		old.finish()
 	}
+	s.saver.mu.Lock()
+	defer s.saver.mu.Unlock()
 	l := &Ledger{
-		store: s, dimension: dim, dim: id, world: w,
+		store: s, dimension: dim, dim: id, world: w, synchronous: synchronous,
 		shelf: map[int64]*Record{}, byChunk: map[world.ChunkPos][]*Record{}, expected: map[world.ChunkPos]int{},
-		entangled: map[world.ChunkPos]bool{}, fresh: map[chunkKey]*column{}, imported: map[key]mark{},
+		read: map[world.ChunkPos]time.Time{}, fresh: map[chunkKey]*column{}, imported: map[key]mark{},
 	}
 	for _, r := range s.staged.records[id] {
 		l.shelve(r)
 	}
 	s.ledgers[id] = l
 	return l, true
+}
+
+// Start tells l of its world, which is to be saved at the interval given if that is
+// above zero.
+func (l *Ledger) Start(w *world.World, interval time.Duration) {
+	sv := l.store.saver
+	sv.mu.Lock()
+	defer sv.mu.Unlock()
+	// Only the closing of the world ends this wait.
+	l.w, l.closing, l.interval = w, w.DoAfter(math.MaxInt64, func(*world.Tx) {}), interval
+	sv.schedule()
+}
+
+// OnClose calls f, on a goroutine of its own, once the world of l has closed.
+func (l *Ledger) OnClose(f func()) {
+	l.closing.OnDone(func(error) {
+		// A second Close returns when the first has finished.
+		_ = l.w.Close()
+		f()
+	})
+}
+
+// Closing reports whether the world of l has begun to close.
+func (l *Ledger) Closing() bool {
+	return l.w == nil || errors.Is(l.w.Do(func(*world.Tx) {}).Err(), world.ErrWorldClosed)
 }
 
 // Len returns the number of carts that are not loaded.
@@ -83,16 +128,16 @@ func (l *Ledger) Has(pos world.ChunkPos) bool {
 	if l.Len() == 0 {
 		return false
 	}
-	l.store.mu.Lock()
-	defer l.store.mu.Unlock()
+	l.store.saver.mu.Lock()
+	defer l.store.saver.mu.Unlock()
 	return len(l.byChunk[pos]) > 0
 }
 
 // Shelved returns the records that are not loaded and that keep is true for, in
 // order of ID. They must not be changed.
 func (l *Ledger) Shelved(keep func(*Record) bool) []*Record {
-	l.store.mu.Lock()
-	defer l.store.mu.Unlock()
+	l.store.saver.mu.Lock()
+	defer l.store.saver.mu.Unlock()
 	var found []*Record
 	for _, r := range l.shelf {
 		if keep(r) {
@@ -108,10 +153,9 @@ func byID(records []*Record) []*Record {
 }
 
 // Put keeps r, which has just been unloaded, until its chunks are loaded again.
-// That alone calls for no save, or closing a world would copy every cart for each chunk.
 func (l *Ledger) Put(r *Record) {
-	l.store.mu.Lock()
-	defer l.store.mu.Unlock()
+	l.store.saver.mu.Lock()
+	defer l.store.saver.mu.Unlock()
 	l.shelve(r)
 	// Its chunks may turn out to be staying, which is worth one look.
 	l.await(r.Chunks()[0], 0)
@@ -121,26 +165,20 @@ func (l *Ledger) Put(r *Record) {
 func (l *Ledger) admit(r *Record) {
 	l.shelve(r)
 	l.await(r.Chunks()[0], patience)
-	l.changed = true
 }
 
 // Send moves r, a single cart that has just left the world of l, to the world of dest.
 func (l *Ledger) Send(r *Record, dest *Ledger) {
 	s := dest.store
-	l.store.mu.Lock()
-	l.changed, l.owed = true, l.owed || s == l.store
-	l.store.mu.Unlock()
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.saver.mu.Lock()
+	defer s.saver.mu.Unlock()
+	l.owed = l.store.Writes()
 	if s != l.store {
 		r.Carts[0].ID = s.NextID()
-		// No batch spans two stores. This way a crash may double the cart, but not lose it.
-		defer s.commit()
 	}
 	dest.admit(r)
-	if s.disk != nil {
-		// The save that drops it from the world it left must add it to this one.
+	if s.Writes() {
+		// The write that drops it from the world it left must add it to this one.
 		s.staged.records[dest.dim] = append(slices.Clip(s.staged.records[dest.dim]), r)
 	}
 }
@@ -155,8 +193,11 @@ func (l *Ledger) shelve(r *Record) {
 
 // expect notes that the chunk at pos is loading, and reports whether it has carts.
 func (l *Ledger) expect(pos world.ChunkPos) bool {
-	l.store.mu.Lock()
-	defer l.store.mu.Unlock()
+	l.store.saver.mu.Lock()
+	defer l.store.saver.mu.Unlock()
+	if l.store.Writes() && !l.synchronous {
+		l.read[pos] = time.Now()
+	}
 	if len(l.byChunk[pos]) == 0 {
 		return false
 	}
@@ -171,8 +212,8 @@ func (l *Ledger) await(pos world.ChunkPos, patience int) {
 
 // Lapse tells l that its world has had time to take in the chunks that were loading.
 func (l *Ledger) Lapse() {
-	l.store.mu.Lock()
-	defer l.store.mu.Unlock()
+	l.store.saver.mu.Lock()
+	defer l.store.saver.mu.Unlock()
 	for pos := range l.expected {
 		l.expected[pos]--
 	}
@@ -183,8 +224,8 @@ func (l *Ledger) Expecting() bool { return l.waiting.Load() > 0 }
 
 // Due takes the records whose chunks have all loaded off the shelf, in order of ID.
 func (l *Ledger) Due(loaded func(world.ChunkPos) bool) []*Record {
-	l.store.mu.Lock()
-	defer l.store.mu.Unlock()
+	l.store.saver.mu.Lock()
+	defer l.store.saver.mu.Unlock()
 	due := map[*Record]struct{}{}
 	for pos, patience := range l.expected {
 		if patience > 0 && !loaded(pos) {
@@ -218,59 +259,13 @@ func (l *Ledger) adopt(pos world.ChunkPos, e chunk.Entity) bool {
 		return false
 	}
 	s, key := l.store, key{importedKey, l.dim, e.ID}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.saver.mu.Lock()
+	defer s.saver.mu.Unlock()
 	_, saved := s.staged.imported[key]
 	if _, taken := l.imported[key]; !saved && !taken {
 		r.Carts[0].ID = s.NextID()
 		l.imported[key] = mark{}
 		l.admit(r)
-		// The chunk must not lose the cart before the store has it.
-		if _, ok := l.entangled[pos]; !ok {
-			l.entangled[pos] = false
-		}
 	}
 	return true
-}
-
-// Entangle ties the saving of the carts to that of the chunk at pos, which must be
-// loaded and marked as modified.
-func (l *Ledger) Entangle(pos world.ChunkPos) {
-	l.store.mu.Lock()
-	defer l.store.mu.Unlock()
-	if l.store.disk != nil && !l.entangled[pos] {
-		l.entangled[pos] = true
-		l.awaited++
-	}
-}
-
-// save stages the carts, once every chunk that is entangled with them has been
-// stored. That happens in each save of the world, but not always when it only
-// unloads chunks.
-func (l *Ledger) save() {
-	s := l.store
-	changed := l.world.Stored()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	l.changed = l.changed || changed
-	if s.disk == nil || l.awaited > 0 || !l.changed && len(l.fresh) == 0 {
-		return
-	}
-	if l.changed {
-		s.mu.Unlock()
-		loaded := l.world.Records()
-		s.mu.Lock()
-
-		records := make([]*Record, len(loaded), len(loaded)+len(l.shelf))
-		for i := range loaded {
-			records[i] = &loaded[i]
-		}
-		s.staged.records[l.dim] = slices.AppendSeq(records, maps.Values(l.shelf))
-		maps.Copy(s.staged.imported, l.imported)
-		clear(l.imported)
-		l.changed, l.owed, l.asked = false, false, false
-	}
-	maps.Copy(s.staged.columns, l.fresh)
-	clear(l.fresh)
-	s.commit()
 }

@@ -2,8 +2,6 @@ package store
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -20,6 +18,14 @@ type chunkKey struct {
 	pos world.ChunkPos
 }
 
+// key returns the name of the chunk's entry of the kind given.
+func (k chunkKey) key(kind byte) key {
+	return key{kind, k.dim, int64(k.pos[0])<<32 | int64(uint32(k.pos[1]))}
+}
+
+// chunk returns the chunk that the entry k is about.
+func (k key) chunk() chunkKey { return chunkKey{k.Dim, world.ChunkPos{int32(k.ID >> 32), int32(k.ID)}} }
+
 func dimensionID(dim world.Dimension) int32 {
 	id, _ := world.DimensionID(dim)
 	return int32(id)
@@ -33,20 +39,39 @@ func (s *Store) lane(dim world.Dimension) *sync.Mutex {
 // same, or Dragonfly would have each of them close it.
 func (s *Store) Settings() *world.Settings { return s.settings() }
 
-// SaveSettings ends every save of a world, even one that stores no chunk, so it is
-// when a failed write is tried again.
+// SaveSettings ends every save of a world. If the saver did not ask for that one, a host
+// did or the world is closing, and the other worlds have to follow.
 func (s *Store) SaveSettings(set *world.Settings) {
+	s.saveSettings(set)
+	if !s.Writes() {
+		return
+	}
+	sv := s.saver
+	sv.mu.Lock()
+	defer sv.mu.Unlock()
+	v := sv.visit
+	if v == nil {
+		sv.request()
+		return
+	}
+	v.ends++
+	if v.copied && v.loader != nil {
+		v.ledger.stageColumns(v.spilt)
+	}
+	if v.ends > 1 {
+		sv.request()
+	}
+}
+
+func (s *Store) saveSettings(set *world.Settings) {
 	if db, ok := s.Provider.(*mcdb.DB); ok {
 		// It reads them with no lock, while another world's tick may be writing them.
 		set.Lock()
+		defer set.Unlock()
 		db.SaveSettings(set)
-		set.Unlock()
-	} else {
-		s.Provider.SaveSettings(set)
+		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.retry()
+	s.Provider.SaveSettings(set)
 }
 
 // SetBlockRegistry is called by each world as it opens. The first call finishes
@@ -58,13 +83,13 @@ func (s *Store) SetBlockRegistry(blocks world.BlockRegistry) {
 			p.SetBlockRegistry(blocks)
 		}
 		s.blocks = blocks
-		s.mu.Lock()
-		if len(s.held) > 0 {
-			s.commit()
+		s.saver.mu.Lock()
+		defer s.saver.mu.Unlock()
+		if s.Writes() && len(s.held) > 0 {
+			s.saver.enqueue(s)
+			// A failure has been logged, and the chunks stay held until the next save.
+			_ = s.saver.awaitWriter()
 		}
-		s.mu.Unlock()
-		// A failure has been logged, and the chunks stay held until the next save.
-		_ = s.Flush()
 	})
 }
 
@@ -72,12 +97,12 @@ func (s *Store) SetBlockRegistry(blocks world.BlockRegistry) {
 // the ledger's world told if there are carts to bring back.
 func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.Column, err error) {
 	key := chunkKey{dimensionID(dim), pos}
-	s.mu.Lock()
+	s.saver.mu.Lock()
 	l, held := s.ledgers[key.dim], s.held[key]
-	s.mu.Unlock()
+	s.saver.mu.Unlock()
 
 	if held != nil {
-		col, err = held.open(s.blocks, dim, s.conf.Log)
+		col, err = held.open(s.blocks, dim, s.saver.log)
 	} else {
 		s.lane(dim).Lock()
 		col, err = s.Provider.LoadColumn(pos, dim)
@@ -94,82 +119,32 @@ func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.
 	return col, err
 }
 
-// StoreColumn stores a chunk without its carts. It is also when carts are saved:
-// it is the only call by which a provider learns which world is saving.
+// StoreColumn holds a chunk, without its carts, until it has been written with them.
 func (s *Store) StoreColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.Column) error {
-	key := chunkKey{dimensionID(dim), pos}
+	key, sv := chunkKey{dimensionID(dim), pos}, s.saver
 	col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool { return cart.Live(e.Data) })
-
-	s.mu.Lock()
-	l := s.ledgers[key.dim]
-	if l == nil {
-		s.mu.Unlock()
+	sv.mu.Lock()
+	l, closed := s.ledgers[key.dim], s.closed
+	sv.mu.Unlock()
+	if l != nil {
+		l.world.Stored()
+	}
+	if l == nil || closed || !s.Writes() {
 		return s.storeColumn(pos, dim, col)
 	}
-	awaited, entangled := l.entangled[pos]
-	if awaited {
-		l.awaited--
-	}
-	hold := s.disk != nil && (entangled || s.held[key] != nil)
-	delete(l.entangled, pos)
-	if hold {
-		s.held[key] = newColumn(col, s.blocks)
-		l.fresh[key] = s.held[key]
-	}
-	s.mu.Unlock()
 
-	var err error
-	if !hold {
-		err = s.storeColumn(pos, dim, col)
+	held := newColumn(col, s.blocks)
+	sv.mu.Lock()
+	s.held[key], l.fresh[key] = held, held
+	v := sv.visit
+	witnessed := v != nil && v.ledger == l && v.loader != nil && v.witness == pos && !v.copied
+	if !l.synchronous && (v == nil || v.ledger != l || v.ends > 0) {
+		// It is unloading, and would otherwise stay in memory until the next automatic save.
+		sv.request()
 	}
-	l.save()
-	return err
-}
-
-func (s *Store) storeColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.Column) error {
-	s.lane(dim).Lock()
-	defer s.lane(dim).Unlock()
-	return s.Provider.StoreColumn(pos, dim, col)
-}
-
-// dimension returns the dimension with the ID given, which may be a host's own.
-func (s *Store) dimension(id int32) (world.Dimension, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if l := s.ledgers[id]; l != nil {
-		return l.dimension, true
+	sv.mu.Unlock()
+	if witnessed {
+		v.copy()
 	}
-	return world.DimensionByID(int(id))
-}
-
-// pass gives the chunks of snap, which is safely on the disk, to the world's own provider.
-func (s *Store) pass(snap *snapshot) error {
-	for key, held := range snap.columns {
-		dim, ok := s.dimension(key.dim)
-		if !ok {
-			return fmt.Errorf("chunk %v is of the unknown dimension %d", key.pos, key.dim)
-		}
-		col, err := held.open(s.blocks, dim, s.conf.Log)
-		if err != nil {
-			return err
-		}
-		if err := s.storeColumn(key.pos, dim, col); err != nil {
-			return err
-		}
-	}
-	// Until the store has forgotten a chunk, nothing newer may bypass it.
-	rest := *snap
-	rest.columns = nil
-	if err := s.disk.save(&rest, s.conf.Log); err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, col := range snap.columns {
-		col.passed = true
-	}
-	passed := func(_ chunkKey, col *column) bool { return col.passed }
-	maps.DeleteFunc(s.held, passed)
-	maps.DeleteFunc(s.staged.columns, passed)
 	return nil
 }

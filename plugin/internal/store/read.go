@@ -9,78 +9,97 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/goleveldb/leveldb"
 	"github.com/df-mc/goleveldb/leveldb/storage"
 )
 
-// read reads and checks the whole store without changing it. Its error completes
-// a sentence that starts with the store's name.
-func (d *disk) read(snap *snapshot) error {
+// read reads and checks the whole store without changing it. It takes in any batch that
+// a crash cut short after it was sealed, and returns that. Its error completes a sentence
+// that starts with the store's name.
+func (d *disk) read(snap *snapshot) (pending *leveldb.Batch, err error) {
 	lock := filepath.Join(d.dir, "LOCK")
 	_, lockErr := os.Stat(lock)
 	files, err := storage.OpenFile(d.dir, true)
 	if err != nil {
-		return fmt.Errorf("cannot be opened (is another server using it?): %w", err)
+		return nil, fmt.Errorf("cannot be opened (is another server using it?): %w", err)
 	}
 	defer func() {
 		// Even a reader makes that file if it is missing.
-		if _ = files.Close(); errors.Is(lockErr, fs.ErrNotExist) {
+		_ = files.Close()
+		if errors.Is(lockErr, fs.ErrNotExist) {
 			_ = os.Remove(lock)
 		}
 	}()
 	db, err := leveldb.Open(files, options(true))
 	if err == nil {
 		defer func() { _ = db.Close() }()
-		err = d.readAll(db, snap)
+		pending, err = d.readAll(db, snap)
 	}
 	switch {
 	case err == nil:
-		return nil
+		return pending, nil
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("cannot be read: %w", err)
+		return nil, fmt.Errorf("cannot be read: %w", err)
 	case errors.Is(err, ErrNewer):
-		return fmt.Errorf("%w; upgrade to open it", err)
+		return nil, fmt.Errorf("%w; upgrade to open it", err)
 	}
-	return fmt.Errorf("%w (%w); it has not been changed, so restore the world from a backup, or move the store away to start without carts", ErrDamaged, err)
+	return nil, fmt.Errorf("%w (%w); it has not been changed, so restore the world from a backup, or move the store away to start without carts", ErrDamaged, err)
 }
 
-func (d *disk) readAll(db *leveldb.DB, snap *snapshot) error {
-	data, err := db.Get([]byte{headerKey}, nil)
+// values is the entries of a store by key, still encoded.
+type values map[string][]byte
+
+func (v values) Put(key, value []byte) { v[string(key)] = slices.Clone(value) }
+func (v values) Delete(key []byte)     { delete(v, string(key)) }
+
+func (d *disk) readAll(db *leveldb.DB, snap *snapshot) (pending *leveldb.Batch, err error) {
+	all := values{}
+	it := db.NewIterator(nil, nil)
+	defer it.Release()
+	for it.Next() {
+		all.Put(it.Key(), it.Value())
+	}
+	if err := errors.Join(it.Error(), d.readHeader(all)); err != nil {
+		return nil, err
+	}
+	pending, err = readPending(d.dir, d.header.Batches)
+	if pending != nil && err == nil {
+		err = errors.Join(pending.Replay(all), d.readHeader(all))
+	}
 	if err != nil {
-		return fmt.Errorf("read header: %w", err)
-	}
-	// The version comes first in every format.
-	if _, err := binary.Decode(data, binary.BigEndian, &d.header.Version); err == nil && d.header.Version > Version {
-		return fmt.Errorf("%w (format %d, and this one reads up to %d)", ErrNewer, d.header.Version, Version)
-	}
-	if _, err := binary.Decode(data, binary.BigEndian, &d.header); err != nil {
-		return fmt.Errorf("read header: %w", err)
+		return nil, err
 	}
 	// A receipt that is missing or empty proves nothing: it is written after the save.
 	var finished uint64
 	receipt, _ := os.ReadFile(filepath.Join(d.dir, receiptName))
 	if _, err := fmt.Sscan(string(receipt), &finished); err == nil && finished > d.header.Batches {
-		return fmt.Errorf("it ends at write %d, but write %d was finished", d.header.Batches, finished)
+		return nil, fmt.Errorf("it ends at write %d, but write %d was finished", d.header.Batches, finished)
 	}
 
 	d.entries, snap.lastID = map[key]entry{}, d.header.LastID
-	it := db.NewIterator(nil, nil)
-	defer it.Release()
-	for it.Next() {
-		if err := d.readEntry(it.Key(), it.Value(), snap); err != nil {
-			return fmt.Errorf("key %x: %w", it.Key(), err)
+	for name, value := range all {
+		if err := d.readEntry([]byte(name), value, snap); err != nil {
+			return nil, fmt.Errorf("key %x: %w", name, err)
 		}
-	}
-	if err := it.Error(); err != nil {
-		return err
 	}
 	digest := d.header.Digest
 	for _, e := range d.entries {
 		digest ^= e.sum
 	}
 	if digest != 0 {
-		return errors.New("its entries do not match their checksum")
+		return nil, errors.New("its entries do not match their checksum")
+	}
+	return pending, nil
+}
+
+func (d *disk) readHeader(all values) error {
+	data := all[string(headerKey)]
+	// The version comes first in every format.
+	if _, err := binary.Decode(data, binary.BigEndian, &d.header.Version); err == nil && d.header.Version > Version {
+		return fmt.Errorf("%w (format %d, and this one reads up to %d)", ErrNewer, d.header.Version, Version)
+	}
+	if _, err := binary.Decode(data, binary.BigEndian, &d.header); err != nil {
+		return fmt.Errorf("read header: %w", err)
 	}
 	return nil
 }
@@ -102,8 +121,14 @@ func (d *disk) readEntry(name, value []byte, snap *snapshot) error {
 		}
 		c, snap.records[k.Dim] = r, append(snap.records[k.Dim], r)
 	case columnKey:
-		col := &column{data: slices.Clone(value)}
-		c, snap.columns[chunkKey{k.Dim, world.ChunkPos{int32(k.ID >> 32), int32(k.ID)}}] = col, col
+		col := &column{data: value}
+		c, snap.columns[k.chunk()] = col, col
+	case playerKey:
+		p, err := decodePlayer(value)
+		if err != nil {
+			return err
+		}
+		c, snap.players[p.data.UUID] = p, p
 	case importedKey:
 		c, snap.imported[k] = mark{}, mark{}
 	default:

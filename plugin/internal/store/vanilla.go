@@ -20,7 +20,7 @@ func vanillaRecord(data map[string]any, pos world.ChunkPos) (*Record, bool) {
 	for _, tag := range list[string](data["Tags"]) {
 		s.Tags = append(s.Tags, cart.Tag(tag))
 	}
-	decodeItems(&s, list[map[string]any](data["Items"]))
+	s.Cargo, s.Sealed = decodeStacks(list[map[string]any](data["Items"]), kind.Slots())
 
 	// It starts off the rails, and settles on the one that it stands on in its first tick.
 	var d decoder

@@ -18,16 +18,6 @@ const slots = 64 * 64
 
 func slotOf(x, z int32) int { return int(x&63<<6 | z&63) }
 
-// ChunkOf returns the chunk that holds pos.
-func ChunkOf(pos cube.Pos) world.ChunkPos {
-	return world.ChunkPos{int32(pos[0] >> 4), int32(pos[2] >> 4)}
-}
-
-// Corner returns a block of the chunk at pos, at a height that every world has.
-func Corner(tx *world.Tx, pos world.ChunkPos) cube.Pos {
-	return cube.Pos{int(pos[0]) << 4, tx.Range()[0], int(pos[1]) << 4}
-}
-
 // Chunk is a Map's hold on one chunk, with the caller's Data for it.
 type Chunk[T any] struct {
 	Pos world.ChunkPos
@@ -143,7 +133,7 @@ func (m *Map[T]) check(c *Chunk[T]) {
 	case !loaded:
 		c.Column, c.shortcuts = nil, [2]shortcut{}
 	case c.Column == nil || c.loads != loads:
-		c.Column, c.loads, c.marked = column(m.tx, corner), loads, false
+		c.Column, c.loads, c.marked = column(m.tx, c.Pos), loads, false
 		c.Viewers, c.shortcuts = m.tx.Viewers(corner.Vec3()), [2]shortcut{}
 	case c.stores != m.stores:
 		c.stores, c.shortcuts = m.stores, [2]shortcut{}
@@ -151,13 +141,11 @@ func (m *Map[T]) check(c *Chunk[T]) {
 	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0) && (m.Closed == nil || !m.Closed(c.Pos))
 }
 
-// column returns the loaded chunk that holds pos. Only a Loader hands one out.
-func column(tx *world.Tx, pos cube.Pos) *world.Column {
-	l := world.NewLoader(0, tx.World(), world.NopViewer{})
+// column returns the loaded chunk at pos. Only a Loader hands one out.
+func column(tx *world.Tx, pos world.ChunkPos) *world.Column {
+	l := View(tx, pos)
 	defer l.Close(tx)
-	l.Move(tx, pos.Vec3())
-	l.Load(tx, 1)
-	col, _ := l.Chunk(ChunkOf(pos))
+	col, _ := l.Chunk(pos)
 	return col
 }
 
@@ -165,15 +153,11 @@ func column(tx *world.Tx, pos cube.Pos) *world.Column {
 // only for chunks that it thinks modified. It reports whether c is loaded.
 func (m *Map[T]) Mark(c *Chunk[T]) bool {
 	if c.Column != nil && !c.marked {
-		pos := Corner(m.tx, c.Pos)
-		m.tx.SetBiome(pos, m.tx.Biome(pos))
+		MarkModified(m.tx, c.Pos)
 		c.marked = true
 	}
-	return c.Marked()
+	return c.Column != nil
 }
-
-// Marked reports whether the world will store c.
-func (c *Chunk[T]) Marked() bool { return c.marked && c.Column != nil }
 
 // All returns every chunk that m holds, up to date. The slice is m's own.
 func (m *Map[T]) All() []*Chunk[T] {
