@@ -16,6 +16,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
@@ -39,6 +40,8 @@ type sandpit struct {
 	// made counts the carts and the diamonds that have been put in, by item name, and
 	// swept those that have been picked up off the floor.
 	made, swept map[string]int
+	// idle is whether the last action had no cart or train to act on.
+	idle bool
 }
 
 const diamond = "minecraft:diamond"
@@ -191,7 +194,8 @@ func onTrack(do func(turn)) func(*sandpit) {
 
 func onCart(do func(turn)) func(*sandpit) {
 	return onTrack(func(t turn) {
-		if t.cart != nil {
+		t.idle = t.cart == nil
+		if !t.idle {
 			do(t)
 		}
 	})
@@ -199,7 +203,8 @@ func onCart(do func(turn)) func(*sandpit) {
 
 func onTrain(do func(turn)) func(*sandpit) {
 	return onTrack(func(t turn) {
-		if t.train != nil {
+		t.idle = t.train == nil
+		if !t.idle {
 			do(t)
 		}
 	})
@@ -229,11 +234,10 @@ func (p *sandpit) sweep(tx *world.Tx) {
 	}
 }
 
-// audit returns what is wrong with the world, if anything.
-func (p *sandpit) audit(tx *world.Tx) error {
-	p.sweep(tx)
-	found, trainOf := maps.Clone(p.swept), map[*cart.Cart]int64{}
-	for _, train := range p.w.Trains.Loaded(tx) {
+// checkTrains returns what is wrong with the loaded carts and trains, if anything.
+func checkTrains(tx *world.Tx, trains *plugin.Trains) error {
+	trainOf := map[*cart.Cart]int64{}
+	for _, train := range trains.Loaded(tx) {
 		for _, c := range train.Carts() {
 			if trainOf[c] != 0 || c.Dead() || c.Locomotive() != train.Locomotive() {
 				return fmt.Errorf("cart %d is wrongly in train %d", c.ID(), train.ID())
@@ -242,7 +246,7 @@ func (p *sandpit) audit(tx *world.Tx) error {
 		}
 	}
 	ids := map[int64]bool{}
-	for _, c := range p.w.Trains.Carts(tx) {
+	for _, c := range trains.Carts(tx) {
 		trailer := trainOf[c] != 0 && c.Kind() != cart.Furnace
 		_, inWorld := c.H().Entity(tx)
 		switch {
@@ -254,6 +258,18 @@ func (p *sandpit) audit(tx *world.Tx) error {
 			return fmt.Errorf("cart %d is at %v, going %v", c.ID(), c.Position(), c.Velocity())
 		}
 		ids[c.ID()] = true
+	}
+	return nil
+}
+
+// audit returns what is wrong with the world, if anything.
+func (p *sandpit) audit(tx *world.Tx) error {
+	p.sweep(tx)
+	if err := checkTrains(tx, p.w.Trains); err != nil {
+		return err
+	}
+	found := maps.Clone(p.swept)
+	for _, c := range p.w.Trains.Carts(tx) {
 		if found[c.Kind().Identifier()]++; c.Inventory() != nil {
 			found[diamond] += diamondsIn(c.Inventory().Items())
 		}
@@ -281,7 +297,7 @@ func diamondsIn(stacks []item.Stack) (n int) {
 // play does a and lets some ticks pass, all as the dice say. It returns what the world is
 // like afterwards.
 func (p *sandpit) play(a action, dice uint64) string {
-	p.Rand = rand.New(rand.NewPCG(dice, 0))
+	p.Rand, p.idle = rand.New(rand.NewPCG(dice, 0)), false
 	a.do(p)
 	for tick := range 1 + p.IntN(12) {
 		var err error
@@ -293,7 +309,7 @@ func (p *sandpit) play(a action, dice uint64) string {
 	return manifest(p.w)
 }
 
-// This keeps the property test seeded and quick. The command line overrides it.
+// This keeps the property tests seeded and quick. The command line overrides it.
 func init() {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5", "rapid.steps": "250", "rapid.nofailfile": "true"} {
 		_ = flag.Set(name, value)
@@ -309,14 +325,22 @@ func TestRandomPlayConservesEverything(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		seed := rapid.Uint64().Draw(rt, "track")
 		first, second := newSandpit(t, rt, seed), newSandpit(t, rt, seed)
-		rt.Repeat(map[string]func(*rapid.T){"play": func(rt *rapid.T) {
-			a, dice := rapid.SampledFrom(deck).Draw(rt, "action"), rapid.Uint64().Draw(rt, "dice")
+		play := func(a action) {
+			dice := rapid.Uint64().Draw(rt, "dice")
 			one, other := first.play(a, dice), second.play(a, dice)
 			if one != other {
 				rt.Fatalf("one run has\n%sand the other\n%s", one, other)
 			}
-			played[a.name], ran = true, ran || strings.Contains(one, "trainMove") && strings.Contains(one, "Lit:true")
-		}})
+			if !first.idle {
+				played[a.name] = true
+			}
+			ran = ran || strings.Contains(one, "trainMove") && strings.Contains(one, "Lit:true")
+		}
+		rt.Repeat(map[string]func(*rapid.T){"play": func(rt *rapid.T) { play(rapid.SampledFrom(deck).Draw(rt, "action")) }})
+		// A short run can miss the rare actions, so every run ends with one of each.
+		for _, a := range actions {
+			play(a)
+		}
 	})
 	if len(played) < len(actions) || !ran {
 		t.Errorf("only %v were played, and whether a train ran is %v", played, ran)
