@@ -90,7 +90,7 @@ func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float
 	}); err != nil {
 		t.Fatalf("the leashed train has %d carts, want 8 with 7 knots: %v", len(train), err)
 	}
-	rec := b.Record(packet.IDMoveActorAbsolute, packet.IDSetActorLink, packet.IDSetActorData)
+	rec := b.Record(packet.IDMoveActorDelta, packet.IDSetActorLink, packet.IDSetActorData)
 	awaitMoves(t, b, train[0], ticks)
 
 	// A tick is a move of the locomotive, and those of its trailers follow.
@@ -100,14 +100,14 @@ func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float
 	low, high = math.MaxFloat32, -math.MaxFloat32
 	for _, arrival := range rec.Stop() {
 		switch pk := arrival.Packet.(type) {
-		case *packet.MoveActorAbsolute:
-			i := slices.Index(train, pk.EntityRuntimeID)
+		case *packet.MoveActorDelta:
+			i, pos := slices.Index(train, pk.EntityRuntimeID), arrival.Position
 			if i == 0 {
-				places, low, high = append(places, nil), min(low, pk.Position.Y()), max(high, pk.Position.Y())
+				places, low, high = append(places, nil), min(low, float32(pos.Y())), max(high, float32(pos.Y()))
 			}
 			if tick := len(places) - 1; i >= 0 && tick >= 0 {
 				var at float64
-				at, length = line.along(float64(pk.Position.X()), float64(pk.Position.Z()))
+				at, length = line.along(pos.X(), pos.Z())
 				places[tick] = append(places[tick], at)
 			}
 		case *packet.SetActorLink:

@@ -7,11 +7,14 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
@@ -23,6 +26,11 @@ var lookScenes = []act{
 	{"a lit furnace", lookOfFurnace},
 	{"a wobble", lookOfWobble},
 	{"knots and riders", lookOfKnots},
+	{"a knot's place", lookOfKnotMoves},
+	{"pitch in flight", lookOfPitch},
+	{"short and long jumps", lookOfJumps},
+	{"touch buttons", lookOfButtons},
+	{"picking a cart", lookOfPicks},
 }
 
 // displayed returns the name of the block that e carries, or "".
@@ -163,6 +171,128 @@ func lookOfKnots(s *site) {
 		_, led := e.LeashHolder()
 		return !led && len(v.Entities(knotType)) == 1 && v.Heard("block.bamboo.break") && v.Self.Vehicle == first
 	})
+}
+
+func lookOfKnotMoves(s *site) {
+	train, carts := s.coldTrain(s.layToWall("E12")[3], cart.Minecart)
+	g := s.join("Ann", world.GameModeSurvival, s.at(3, 0, 2))
+	loco, trailer := g.idOf(carts[0]), g.idOf(carts[1])
+	rec := g.Record(packet.IDMoveActorDelta)
+	s.light(train)
+	g.Expect("the knot catch up with its cart", func(v *bot.View) bool {
+		knot, _ := knotOn(v, trailer, loco)
+		e, _ := v.Entity(loco)
+		return e.Position.X() > float64(s.at(8, 0, 0).X()) && e.Position.Sub(knot.Position).Sub(mgl64.Vec3{0, 0.3}).Len() < 0.001
+	})
+	moves := packetsOf[*packet.MoveActorDelta](rec.Stop())
+	if !slices.ContainsFunc(moves, func(pk *packet.MoveActorDelta) bool {
+		return *pk == packet.MoveActorDelta{EntityRuntimeID: loco, PositionX: pk.PositionX, OnGround: true}
+	}) {
+		s.t.Errorf("none of %d moves along a straight left out what had not changed", len(moves))
+	}
+}
+
+func lookOfPitch(s *site) {
+	c := s.Overworld.Cart(cart.Minecart, s.lay("E4")[1])
+	g := s.join("Ann", world.GameModeSurvival, s.at(1, 0, 3))
+	id := g.idOf(c)
+	// A move has no negative angles, so a dive is just short of a full turn.
+	climb := g.WatchFor("a climb", ofEntity(id, func(e bot.Entity) bool { return e.Pitch > 20 && e.Pitch < 46 && e.Velocity.Y() > 0 }))
+	dive := g.WatchFor("a dive", ofEntity(id, func(e bot.Entity) bool { return e.Pitch > 314 && e.Pitch < 340 }))
+	s.Overworld.Do(func(tx *world.Tx) {
+		c.Teleport(tx, c.Position().Add(mgl64.Vec3{0, 3, 1}))
+	})
+	s.pass(c, 1)
+	s.Overworld.Do(func(*world.Tx) { c.SetVelocity(mgl64.Vec3{0.3, 0.5}) })
+	climb()
+	dive()
+}
+
+func lookOfJumps(s *site) {
+	track := s.lay("E20")
+	c := s.Overworld.Cart(cart.Minecart, track[1])
+	g, rider := s.join("Ann", world.GameModeSurvival, s.at(3, 0, 3)), s.join("Rider", world.GameModeSurvival, s.at(1, 0, 2))
+	id, seat := g.idOf(c), rider.board(c)
+	s.Overworld.Do(func(*world.Tx) { c.SetNameTag("Rocket") })
+	seen, felt := g.Record(packet.IDAddActor), rider.Record(packet.IDAddActor)
+	for _, to := range []int{4, 15} {
+		x := track[to].Pos().Vec3Middle().X()
+		there := func(e bot.Entity) bool { return e.Position.X() == x }
+		forced := rider.WatchFor("a forced move", ofEntity(seat, func(e bot.Entity) bool { return there(e) && e.Forced }))
+		s.Overworld.Do(func(tx *world.Tx) { c.Teleport(tx, track[to].Pos().Vec3Middle().Add(mgl64.Vec3{0, 0.0625})) })
+		forced()
+		g.Expect("the cart arrive with its name and rider", func(v *bot.View) bool {
+			e, _ := v.Entity(id)
+			return there(e) && e.Name() == "Rocket" && len(v.Riders(id)) == 1
+		})
+	}
+	if seen, felt := len(seen.Stop()), len(felt.Stop()); seen != 1 || felt != 0 || !rider.View().Seated {
+		s.t.Errorf("the cart spawned %d times for a watcher and %d for its rider, want once and never", seen, felt)
+	}
+}
+
+func lookOfButtons(s *site) {
+	const ride, ignite = "action.interact.ride.minecart", "action.interact.creeper"
+	track := s.lay("E6")
+	c, tnt := s.Overworld.Cart(cart.Minecart, track[1]), s.Overworld.Cart(cart.TNT, track[4])
+	g, rider := s.join("Ann", world.GameModeSurvival, s.at(3, 0, 3)), s.join("Rider", world.GameModeSurvival, s.at(1, 0, 2))
+	sees := func(g guest, text string) {
+		s.t.Helper()
+		g.Expect("the button say "+text, func(v *bot.View) bool { return v.Self.InteractText() == text })
+	}
+	for _, g := range []guest{g, rider} {
+		g.Must(g.Hover(s.ctx(), g.idOf(c)))
+		sees(g, ride)
+	}
+	rider.board(c)
+	sees(g, "")
+	sees(rider, "")
+	rider.Must(rider.Leave(s.ctx()))
+	sees(g, ride)
+	g.Must(g.Sneak(s.ctx(), true))
+	sees(g, "")
+	g.Must(g.Sneak(s.ctx(), false))
+	sees(g, ride)
+
+	g.Must(g.Hover(s.ctx(), g.idOf(tnt)))
+	sees(g, "")
+	g.give(item.NewStack(item.FlintAndSteel{}, 1))
+	sees(g, ignite)
+	s.Overworld.Do(tnt.Remove)
+	sees(g, "")
+}
+
+func lookOfPicks(s *site) {
+	track := s.lay("E12")
+	g := s.join("Ann", world.GameModeCreative, s.at(5, 0, 2))
+	var ids []uint64
+	pick := func(id uint64, slot int, name string) {
+		s.t.Helper()
+		g.Must(g.Pick(s.ctx(), id))
+		if v := g.View(); v.HeldSlot != slot || v.Held().Name != name {
+			s.t.Fatalf("holding %q in slot %d, want %q in %d", v.Held().Name, v.HeldSlot, name, slot)
+		}
+	}
+	for i, kind := range cart.Kinds() {
+		ids = append(ids, g.idOf(s.Overworld.Cart(kind, track[2*i])))
+		pick(ids[i], i, kind.Identifier())
+	}
+	pick(ids[0], 0, cart.Minecart.Identifier())
+	g.give(slices.Repeat([]item.Stack{lumps(1)}, 9)...)
+	pick(ids[1], 0, cart.Chest.Identifier())
+	if n := bot.Count(g.View().Inventory[:], coalName); n != 9 {
+		s.t.Errorf("a pick with a full hotbar left %d of 9 lumps", n)
+	}
+	g.give(slices.Repeat([]item.Stack{lumps(1)}, 36)...)
+	pick(ids[2], 0, cart.Hopper.Identifier())
+
+	g.Do(func(_ *world.Tx, p *player.Player) { p.SetGameMode(world.GameModeSurvival) })
+	g.give(append(slices.Repeat([]item.Stack{lumps(1)}, 9), item.NewStack(cart.Chest.Item(), 1))...)
+	pick(ids[2], 0, coalName)
+	g.Must(g.MoveTo(s.ctx(), s.at(2, 0, 9).Vec3Middle()))
+	pick(ids[1], 0, coalName)
+	g.Must(g.MoveTo(s.ctx(), s.at(2, 0, 3).Vec3Middle()))
+	pick(ids[1], 0, cart.Chest.Identifier())
 }
 
 func TestSettingsReachTheClient(t *testing.T) {

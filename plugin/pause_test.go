@@ -3,6 +3,8 @@ package plugin_test
 import (
 	"reflect"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -11,6 +13,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/bot"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
@@ -90,6 +93,20 @@ func TestBlockOpened(t *testing.T) {
 	s.Overworld.Do(func(*world.Tx) {
 		if len(opened) != 1 || opened[0] != chest {
 			t.Errorf("told of %v, want %v once", opened, chest)
+		}
+	})
+}
+
+func TestPauseGivesUpOnAStalledClient(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := testkit.NewWorld(t)
+		// The session never comes back from this packet.
+		tapWorld(t, w, testkit.Spawn.Vec3()).read(&packet.ContainerClose{})
+		start := time.Now()
+		_, resume := w.Trains.Hub().PauseItems()
+		resume()
+		if waited := time.Since(start); waited != time.Second {
+			t.Errorf("the pause waited %v for the client, want a second", waited)
 		}
 	})
 }

@@ -91,14 +91,14 @@ func rideWatched(s *site) {
 			return e.Vehicle == id && e.Link == protocol.EntityLinkRider && e.Riding() && e.SeatOffset().Sub(mgl64.Vec3{0, 0.92}).Len() < 0.001
 		})
 	}
-	// Sneaking has the session send all of the rider's flags again.
-	g.Must(g.Sneak(s.ctx(), true))
-	early.Expect("a sneaking rider still seated", func(v *bot.View) bool {
+	// Any change of state has the session send all of the rider's flags again.
+	g.Do(func(_ *world.Tx, p *player.Player) { p.SetInvisible() })
+	early.Expect("an invisible rider still seated", func(v *bot.View) bool {
 		e, _ := v.Player(g.name)
-		return e.Flag(protocol.EntityDataFlagSneaking) && e.Riding()
+		return e.Flag(protocol.EntityDataFlagInvisible) && e.Riding()
 	})
 
-	rec := early.Record(packet.IDMoveActorAbsolute)
+	rec := early.Record(packet.IDMoveActorAbsolute, packet.IDMoveActorDelta)
 	s.pass(c, 5)
 	early.Must(early.Sync(s.ctx()))
 	if moves := rec.Stop(); len(moves) > 0 {
@@ -253,7 +253,7 @@ func rideFar(s *site) {
 	train, carts := s.coldTrain(s.layToWall("copper E560")[3], cart.Minecart)
 	g := s.join("Rider", world.GameModeSurvival, s.at(2, 0, 2))
 	id := g.board(carts[1])
-	rec := g.Record(packet.IDMoveActorAbsolute, packet.IDMovePlayer)
+	rec := g.Record(packet.IDMoveActorAbsolute, packet.IDMoveActorDelta, packet.IDMovePlayer)
 	var stages []func()
 	for x := 100; x <= length; x += 100 {
 		stages = append(stages, g.WatchFor("land further on", func(v *bot.View) bool {
@@ -265,13 +265,17 @@ func rideFar(s *site) {
 		expect()
 	}
 	arrivals, last := rec.Stop(), s.at(2, 0, 0).Vec3().X()
-	for _, pk := range packetsOf[*packet.MoveActorAbsolute](arrivals) {
-		if x := float64(pk.Position.X()); pk.EntityRuntimeID == id {
+	for _, pk := range packetsOf[*packet.MoveActorDelta](arrivals) {
+		if to, ok := pk.PositionX.Value(); ok && pk.EntityRuntimeID == id {
+			x := float64(to)
 			if x < last || x > last+topStep+0.001 {
 				s.t.Fatalf("the cart went from %v to %v in one move", last, x)
 			}
 			last = x
-		} else if pk.EntityRuntimeID == g.View().Self.ID {
+		}
+	}
+	for _, pk := range packetsOf[*packet.MoveActorAbsolute](arrivals) {
+		if pk.EntityRuntimeID == g.View().Self.ID {
 			s.t.Fatal("the rider was sent a move of their own")
 		}
 	}

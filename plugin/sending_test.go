@@ -34,6 +34,9 @@ type wiretap struct {
 	closed  chan struct{}
 	hangUp  func()
 
+	// places holds where each cart is, as of its spawn or the last cartMoves.
+	places map[uint64]mgl32.Vec3
+
 	mu   sync.Mutex
 	sent []packet.Packet
 }
@@ -41,6 +44,7 @@ type wiretap struct {
 // newWiretap returns a survival player who is to stand at pos in w. stop is called as they leave.
 func newWiretap(tb testing.TB, w *testkit.World, pos mgl64.Vec3, stop func(*world.Tx, session.Controllable)) *wiretap {
 	c := &wiretap{meter: &meter{id: uuid.New(), drained: make(chan struct{}, 1)}, inbox: make(chan packet.Packet, 1), closed: make(chan struct{})}
+	c.places = map[uint64]mgl32.Vec3{}
 	c.hangUp, c.wrapped = sync.OnceFunc(func() { close(c.closed) }), w.Trains.Hub().Wrap(c)
 	c.session = session.Config{Log: testkit.Log(tb), MaxChunkRadius: 1, HandleStop: stop}.New(c.wrapped)
 	conf := player.Config{Session: c.session, UUID: c.id, Position: pos, GameMode: world.GameModeSurvival}
@@ -84,6 +88,11 @@ func (c *wiretap) take() (sent []packet.Packet) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	sent, c.sent = c.sent, nil
+	for _, pk := range sent {
+		if add, ok := pk.(*packet.AddActor); ok && add.EntityType != knotType {
+			c.places[add.EntityRuntimeID] = add.Position
+		}
+	}
 	return sent
 }
 
@@ -122,11 +131,22 @@ func (c *wiretap) do(w *testkit.World, f func(*world.Tx, *player.Player)) {
 	})
 }
 
-// cartMoves returns the positions that pks move entities to, in order.
-func cartMoves(pks []packet.Packet) (to []mgl64.Vec3) {
-	for _, pk := range pks {
-		if move, ok := pk.(*packet.MoveActorAbsolute); ok {
-			to = append(to, mgl64.Vec3{float64(move.Position[0]), float64(move.Position[1]) - 0.35, float64(move.Position[2])})
+// cartMoves returns the positions that carts have been moved to since the last take, in order.
+func (c *wiretap) cartMoves() (to []mgl64.Vec3) {
+	for _, pk := range c.take() {
+		move, ok := pk.(*packet.MoveActorDelta)
+		if !ok {
+			continue
+		}
+		pos, isCart := c.places[move.EntityRuntimeID]
+		for axis, part := range []protocol.Optional[float32]{move.PositionX, move.PositionY, move.PositionZ} {
+			if v, sent := part.Value(); sent {
+				pos[axis] = v
+			}
+		}
+		if isCart {
+			c.places[move.EntityRuntimeID] = pos
+			to = append(to, mgl64.Vec3{float64(pos[0]), float64(pos[1]) - 0.35, float64(pos[2])})
 		}
 	}
 	return to
@@ -152,9 +172,7 @@ func TestCheaperSendingDoesNotShow(t *testing.T) {
 		for range 220 {
 			before := carts[0].Position()
 			w.Step(1)
-			// The watcher is sent the rider's moves too.
-			aloft := func(to mgl64.Vec3) bool { return math.Abs(to.Y()-before.Y()) > 0.01 }
-			seen, felt := slices.DeleteFunc(cartMoves(watcher.take()), aloft), slices.DeleteFunc(cartMoves(rider.take()), aloft)
+			seen, felt := watcher.cartMoves(), rider.cartMoves()
 			moving, near := carts[0].Position() != before, carts[7].Position().Sub(eye).Len() <= 32
 			if len(seen)%8 != 0 || moving && (len(felt) != 8 || near && len(seen) != 8) {
 				t.Fatalf("with the train at %v, the watcher got %d moves and the rider %d", before, len(seen), len(felt))
@@ -187,18 +205,20 @@ func TestParkedCartsSendOnlyTheirLeads(t *testing.T) {
 	w.Step(60)
 	c.take()
 	w.Step(100)
-	var links, leads int
+	var links, leads, knots int
 	for _, pk := range c.take() {
 		if data, ok := pk.(*packet.SetActorData); ok && data.EntityMetadata[protocol.EntityDataKeyLeashHolder] != nil {
 			leads++
+		} else if move, ok := pk.(*packet.MoveActorDelta); ok && move.EntityRuntimeID > math.MaxUint32 {
+			knots++
 		} else if pk.ID() == packet.IDSetActorLink {
 			links++
 		} else if e, ok := pk.(*packet.LevelEvent); !ok || e.EventType != packet.LevelEventStopRaining && e.EventType != packet.LevelEventStopThunderstorm {
 			t.Fatalf("besides the weather, the client was sent %#v", pk)
 		}
 	}
-	if links != 3*5 || leads != 3*5 {
-		t.Errorf("three couplings caused %d links and %d leads in 100 ticks", links, leads)
+	if links != 3*5 || leads != 3*5 || knots != 3*5 {
+		t.Errorf("three couplings caused %d links, %d leads and %d moves of knots in 100 ticks", links, leads, knots)
 	}
 }
 

@@ -1,6 +1,8 @@
 package plugin_test
 
 import (
+	"math"
+
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
@@ -8,6 +10,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
@@ -19,6 +22,7 @@ var windowScenes = []act{
 	{"breaking an open cart", windowBroken},
 	{"a real chest and a cart", windowAndChest},
 	{"requests of several actions", windowRequests},
+	{"a request inside an input", requestInInput},
 	{"the host's veto", hostVetoes},
 	{"an inventory in the sky", inventoryInTheSky},
 }
@@ -66,6 +70,27 @@ func windowsShared(s *site) {
 		a.seesCoal(0)
 		a.Must(a.CloseWindow(s.ctx()))
 		s.wantItems(30, c)
+	}
+}
+
+func requestInInput(s *site) {
+	g := s.join("Ann", world.GameModeSurvival, s.at(1, 0, 2))
+	g.give(item.NewStack(item.Pickaxe{Tier: item.ToolTierIron}, 1), lumps(5))
+	v := g.View()
+	mine := &protocol.MineBlockStackRequestAction{StackNetworkID: v.Held().StackID}
+	coal := v.Ref(bot.InInventory(1))
+	for i, actions := range [][]protocol.StackRequestAction{
+		{mine, mine},
+		{placing(1, coal, v.Ref(bot.InInventory(2))), mine, placing(1, slotRef(coal.Container.ContainerID, 1, -903), v.Ref(bot.InInventory(3)))},
+	} {
+		input := &packet.PlayerAuthInput{Position: mgl32.Vec3{float32(math.NaN())}, InputData: protocol.NewInputFlags(packet.InputFlagCount)}
+		input.InputData.Set(packet.InputFlagPerformItemStackRequest)
+		input.ItemStackRequest = protocol.Option(protocol.ItemStackRequest{RequestID: int32(-901 - 2*i), Actions: actions})
+		rec := g.Record(packet.IDItemStackResponse)
+		g.sendAll(input)
+		if got := packetsOf[*packet.ItemStackResponse](rec.Stop()); len(got) != 1 || got[0].Responses[0].Status != protocol.ItemStackResponseStatusOK {
+			s.t.Errorf("request %d got %d answers, want one that accepts it", i, len(got))
+		}
 	}
 }
 

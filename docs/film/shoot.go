@@ -51,7 +51,7 @@ func capture(v *bot.View) (s shot) {
 		if id, ok := e.LeashHolder(); ok {
 			holder, known := v.Entity(id)
 			if holder.Vehicle != 0 {
-				// A knot is sent no moves of its own: it rides the cart in front.
+				// A knot is told its place only once a second: it rides the cart in front.
 				holder, known = v.Entity(holder.Vehicle)
 			}
 			w.holder, w.led = flat(holder), known

@@ -34,8 +34,9 @@ func (v *View) trackEntities(pk packet.Packet) {
 	case *packet.RemoveActor:
 		v.remove(uint64(pk.EntityUniqueID))
 	case *packet.MoveActorAbsolute:
+		// The game heeds the teleport flag for players alone.
 		if e := v.subject("move", pk.EntityRuntimeID); e != nil {
-			e.move(pk.Position, pk.Rotation[1], pk.Rotation[0], pk.Flags&(packet.MoveFlagTeleport|packet.MoveFlagForceMove) != 0)
+			e.move(pk.Position, pk.Rotation[1], pk.Rotation[0], e.Type == playerType && pk.Flags&packet.MoveFlagTeleport != 0)
 		}
 	case *packet.MoveActorDelta:
 		if e := v.subject("move", pk.EntityRuntimeID); e != nil {

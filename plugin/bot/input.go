@@ -49,6 +49,7 @@ func (b *Bot) tickLoop() {
 // tick advances the bot by one tick and returns the input that reports it.
 func (c *controls) tick(v *View) *packet.PlayerAuthInput {
 	v.Tick++
+	c.sneaking = c.sneaking && !v.Seated
 	stick := c.stick
 	// Dragonfly ignores all movement until one input has stood where it was sent.
 	if c.speed > 0 && !c.teleported {
@@ -128,8 +129,12 @@ func (b *Bot) LookAt(ctx context.Context, point mgl64.Vec3) error {
 	return b.Look(ctx, yawOf(way), mgl64.RadToDeg(math.Atan2(-way[1], math.Hypot(way[0], way[2]))))
 }
 
-// Sneak holds or releases the sneak button.
+// Sneak holds or releases the sneak button. It fails to hold it while the bot is
+// seated, since the game takes that for getting off.
 func (b *Bot) Sneak(ctx context.Context, on bool) error {
+	if on && b.View().Seated {
+		return errors.New("sneak: seated in a vehicle")
+	}
 	return b.steer(ctx, func(_ *View, c *controls) { c.sneaking = on })
 }
 

@@ -80,6 +80,13 @@ func (b *Bot) touch(ctx context.Context, id uint64, action int32) error {
 	})
 }
 
+// Pick presses the pick-block button on an entity.
+func (b *Bot) Pick(ctx context.Context, id uint64) error {
+	return b.act(ctx, func(v *View) (packet.Packet, error) {
+		return &packet.ActorPickRequest{EntityUniqueID: int64(id), HotBarSlot: byte(v.HeldSlot)}, nil
+	})
+}
+
 // Hover rests the crosshair on an entity, or on nothing if id is zero.
 func (b *Bot) Hover(ctx context.Context, id uint64) error {
 	return b.act(ctx, func(*View) (packet.Packet, error) {

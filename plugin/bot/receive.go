@@ -35,9 +35,6 @@ func (b *Bot) receive(id uint32, payload []byte) {
 			v.fault("packet %d: %v", id, err)
 			return
 		}
-		for _, r := range b.recordings {
-			r.add(pk)
-		}
 		// Each of these picks out the packets that concern it.
 		v.trackEntities(pk)
 		v.trackLand(pk)
@@ -46,6 +43,9 @@ func (b *Bot) receive(id uint32, payload []byte) {
 		v.trackRecipes(pk)
 		b.trackItems(pk)
 		b.trackSelf(pk)
+		for _, r := range b.recordings {
+			r.add(pk)
+		}
 		b.watches = slices.DeleteFunc(b.watches, func(holds func(*View) bool) bool { return holds(v) })
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
@@ -14,6 +15,8 @@ type Arrival struct {
 	Packet packet.Packet
 	// Time is when it was read. The server sends a batch every 50 ms.
 	Time time.Time
+	// Position is where a MoveActorDelta, which may give only part of it, put its entity.
+	Position mgl64.Vec3
 }
 
 // Recording collects packets, without limit, until it is stopped.
@@ -33,7 +36,12 @@ func (b *Bot) Record(ids ...uint32) *Recording {
 
 func (r *Recording) add(pk packet.Packet) {
 	if len(r.ids) == 0 || slices.Contains(r.ids, pk.ID()) {
-		r.arrivals = append(r.arrivals, Arrival{pk, time.Now()})
+		a := Arrival{Packet: pk, Time: time.Now()}
+		if move, ok := pk.(*packet.MoveActorDelta); ok {
+			e, _ := r.bot.view.Entity(move.EntityRuntimeID)
+			a.Position = e.Position
+		}
+		r.arrivals = append(r.arrivals, a)
 	}
 }
 

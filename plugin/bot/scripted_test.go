@@ -95,6 +95,19 @@ func check(t *testing.T, err error) {
 	}
 }
 
+func TestNoSneakingInASeat(t *testing.T) {
+	s := newScript(t)
+	check(t, s.Sneak(s.ctx, true))
+	s.say(link(self, cart, protocol.EntityLinkRider))
+	if s.Sneak(s.ctx, true) == nil {
+		t.Error("a seated bot agreed to sneak")
+	}
+	check(t, s.Look(s.ctx, 0, 0))
+	if lastSent[*packet.PlayerAuthInput](t, s).InputData.Load(packet.InputFlagSneaking) {
+		t.Error("the bot went on sneaking in its seat")
+	}
+}
+
 func TestRide(t *testing.T) {
 	s := newScript(t)
 	check(t, s.Click(s.ctx, cart))

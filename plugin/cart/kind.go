@@ -21,12 +21,12 @@ var kinds = [...]struct {
 	name, identifier string
 	model            wire.Model
 }{
-	Minecart:  {"minecart", "minecraft:minecart", wire.Model{Prompt: wire.Ride}},
-	Chest:     {"chest", "minecraft:chest_minecart", wire.Model{Prompt: wire.Open, Slots: 27}},
-	Hopper:    {"hopper", "minecraft:hopper_minecart", wire.Model{Prompt: wire.Open, Slots: 5, Hopper: true}},
+	Minecart:  {"minecart", "minecraft:minecart", wire.Model{}},
+	Chest:     {"chest", "minecraft:chest_minecart", wire.Model{Slots: 27}},
+	Hopper:    {"hopper", "minecraft:hopper_minecart", wire.Model{Slots: 5, Hopper: true}},
 	TNT:       {"TNT", "minecraft:tnt_minecart", wire.Model{}},
-	Furnace:   {"furnace", "trains:furnace_minecart", wire.Model{Prompt: wire.Feed}},
-	Dispenser: {"dispenser", "trains:dispenser_minecart", wire.Model{Prompt: wire.Open, Slots: 9}},
+	Furnace:   {"furnace", "trains:furnace_minecart", wire.Model{}},
+	Dispenser: {"dispenser", "trains:dispenser_minecart", wire.Model{Slots: 9}},
 }
 
 // Kinds returns every Kind.

@@ -16,23 +16,16 @@ const Offset = 0.35
 type Target interface {
 	// Click is called for a click that was in reach and that no handler cancelled.
 	Click(p *player.Player)
+	// Pick is called for a press of the pick-block button that was in reach.
+	Pick(p *player.Player)
+	// Prompt returns what a click by p would do.
+	Prompt(p *player.Player) Prompt
 	// Leave asks to let the rider p off, and reports whether they may go.
 	Leave(p *player.Player) bool
 }
 
-// Prompt is the text of the button that a touch screen shows for an actor.
-type Prompt string
-
-// The prompts that the game has translations for.
-const (
-	Ride Prompt = "action.interact.ride.minecart"
-	Open Prompt = "action.interact.opencontainer"
-	Feed Prompt = "action.interact.feed"
-)
-
 // Model is what never changes about an actor.
 type Model struct {
-	Prompt Prompt
 	// Slots is the size of its window, or 0 if it has none.
 	Slots int
 	// Hopper gives it a hopper's window rather than a chest's.

@@ -39,6 +39,7 @@ func (c *Client) draw(f *frame) {
 	}
 	for _, a := range f.retied {
 		if ct := c.carts[a]; ct != nil {
+			c.placeKnot(ct.holder)
 			c.retie(ct)
 		}
 	}
@@ -49,31 +50,6 @@ func (c *Client) draw(f *frame) {
 	}
 	for c.frames++; len(c.repeats) > 0 && c.repeats[0].at <= c.frames; c.repeats = c.repeats[1:] {
 		c.relink(c.repeats[0].rider)
-	}
-}
-
-func (c *Client) drawMove(m *move, motion Motion, forced, near bool) {
-	ct := c.carts[m.actor]
-	if ct == nil {
-		return
-	}
-	var flags byte
-	if m.grounded {
-		flags |= packet.MoveFlagOnGround
-	}
-	if forced || motion == Jumping {
-		flags |= packet.MoveFlagTeleport
-	}
-	ct.pos = m.pos
-	c.send(&packet.MoveActorAbsolute{EntityRuntimeID: ct.id, Flags: flags, Position: m.pos, Rotation: m.rot})
-
-	switch {
-	case motion == Changing && near:
-		ct.coasting = true
-		c.send(&packet.SetActorMotion{EntityRuntimeID: ct.id, Velocity: m.vel})
-	case motion >= Resting && ct.coasting:
-		ct.coasting = false
-		c.send(&packet.SetActorMotion{EntityRuntimeID: ct.id})
 	}
 }
 

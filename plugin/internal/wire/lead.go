@@ -26,7 +26,7 @@ func (c *Client) tie(ct, holder *cart, knot bool) {
 			EntityUniqueID:  int64(holder.id + knotBase),
 			EntityRuntimeID: holder.id + knotBase,
 			EntityType:      "minecraft:leash_knot",
-			Position:        holder.pos.Sub(mgl32.Vec3{0, knotDrop, 0}),
+			Position:        holder.knotPos(),
 			EntityMetadata: protocol.EntityMetadata{
 				protocol.EntityDataKeyFlags:      int64(1 << protocol.EntityDataFlagRiding),
 				protocol.EntityDataKeyWidth:      float32(0),
@@ -45,6 +45,24 @@ func (c *Client) retie(ct *cart) {
 		c.sendLead(ct)
 	}
 }
+
+// placeKnot tells the client where the knot of ct is, if there is a ct and it carries
+// one. A client that does not let knots ride would leave it behind.
+func (c *Client) placeKnot(ct *cart) {
+	if ct == nil || !ct.knotted {
+		return
+	}
+	pos := ct.knotPos()
+	c.send(&packet.MoveActorDelta{
+		EntityRuntimeID: ct.id + knotBase,
+		PositionX:       protocol.Option(pos[0]),
+		PositionY:       protocol.Option(pos[1]),
+		PositionZ:       protocol.Option(pos[2]),
+		ForceMove:       true,
+	})
+}
+
+func (ct *cart) knotPos() mgl32.Vec3 { return ct.pos.Sub(mgl32.Vec3{0, knotDrop, 0}) }
 
 // untie takes ct off its lead, if there is a ct and it has one.
 func (c *Client) untie(ct *cart) {

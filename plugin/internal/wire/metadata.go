@@ -77,12 +77,3 @@ func (p *person) dress(m protocol.EntityMetadata) {
 		m[protocol.EntityDataKeySeatOffset] = mgl32.Vec3{0, seatHeight, 0}
 	}
 }
-
-// rotation returns the rotation that a client wants for a cart. The model's long
-// axis is x, a quarter turn from that of a mob.
-func rotation(yaw, pitch float32) mgl32.Vec3 {
-	if yaw += 90; yaw < 0 {
-		yaw += 360
-	}
-	return mgl32.Vec3{pitch, yaw, yaw}
-}

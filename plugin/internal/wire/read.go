@@ -22,7 +22,7 @@ const (
 // reader is the state of ReadPacket.
 type reader struct {
 	joined bool
-	prompt Prompt
+	aim    aim
 	// sign is the block that the packet handled last wrote on, if any.
 	sign *cube.Pos
 	// lifted is the item request of the input handled last. It follows as a packet of
@@ -48,6 +48,10 @@ func (c *Client) ReadPacket() (packet.Packet, error) {
 		c.sign = nil
 		c.call(func(tx *world.Tx, p *player.Player) { c.hub.SignWritten(tx, p, *pos) })
 	}
+	if c.aim.due {
+		c.aim.due = false
+		c.reprompt()
+	}
 	if pk := c.lifted; pk != nil {
 		c.lifted = nil
 		c.admit(pk)
@@ -69,14 +73,17 @@ func (c *Client) admit(pk packet.Packet) bool {
 	switch pk := pk.(type) {
 	case *packet.PlayerAuthInput:
 		c.input(pk)
+		c.aim.due = c.aim.id != 0
 	case *packet.Interact:
 		switch pk.ActionType {
 		case packet.InteractActionLeaveVehicle:
 			c.leave(pk.TargetEntityRuntimeID)
 			return false
 		case packet.InteractActionMouseOverEntity:
-			c.hover(pk.TargetEntityRuntimeID)
+			c.aim.id, c.aim.due = pk.TargetEntityRuntimeID, true
 		}
+	case *packet.ActorPickRequest:
+		c.withTarget(uint64(pk.EntityUniqueID), Target.Pick)
 	case *packet.InventoryTransaction:
 		if use, ok := pk.TransactionData.(*protocol.UseItemOnEntityTransactionData); ok {
 			return !c.use(use)
@@ -171,19 +178,4 @@ func (c *Client) use(data *protocol.UseItemOnEntityTransactionData) bool {
 		}
 	})
 	return true
-}
-
-// hover sets the text of a touch screen's button for what the player looks at.
-func (c *Client) hover(id uint64) {
-	var prompt Prompt
-	if a, _ := c.target(id); a != nil {
-		prompt = a.Model.Prompt
-	}
-	if prompt != c.prompt {
-		c.prompt = prompt
-		c.send(&packet.SetActorData{
-			EntityRuntimeID: selfID,
-			EntityMetadata:  protocol.EntityMetadata{protocol.EntityDataKeyInteractText: string(prompt)},
-		})
-	}
 }

@@ -33,11 +33,16 @@ type scene struct {
 type cart struct {
 	actor *Actor
 	id    uint64
-	pos   mgl32.Vec3
+	// pos and rot are as last sent, and jumped is set if that was a jump.
+	pos, rot mgl32.Vec3
+	jumped   bool
 	// coasting is set while the client believes the cart to have a velocity.
 	coasting bool
 	flags    int64
 	look     Look
+	// entityType and metadata are the session's latest, to spawn the cart again with.
+	entityType string
+	metadata   protocol.EntityMetadata
 
 	rider *person
 	// holder has this cart on a lead, and towing is on a lead of this cart's.
@@ -62,17 +67,18 @@ func newScene(self uuid.UUID) scene {
 	}
 }
 
-func (c *Client) addCart(a *Actor, pk *packet.AddActor) {
+func (c *Client) addCart(a *Actor, pk *packet.AddActor, pos, rot mgl32.Vec3) {
 	if old := c.carts[a]; old != nil {
 		c.remove(old.id)
 		c.send(&packet.RemoveActor{EntityUniqueID: int64(old.id)})
 	}
-	// The session adds an entity's network offset to its moves but not its spawn.
-	pk.Position[1] += Offset
-	rot := rotation(pk.Yaw, pk.Pitch)
-	pk.Yaw, pk.HeadYaw, pk.BodyYaw = rot[1], rot[1], rot[1]
+	pk.Position = pos
+	pk.Pitch, pk.Yaw, pk.HeadYaw, pk.BodyYaw = rot[0], rot[1], rot[1], rot[1]
 
-	ct := &cart{actor: a, id: pk.EntityRuntimeID, pos: pk.Position, coasting: pk.Velocity != mgl32.Vec3{}}
+	ct := &cart{
+		actor: a, id: pk.EntityRuntimeID, pos: pos, rot: rot, coasting: pk.Velocity != mgl32.Vec3{},
+		entityType: pk.EntityType, metadata: pk.EntityMetadata,
+	}
 	c.carts[a], c.cartByID[ct.id] = ct, ct
 	c.adopt(ct, a.Look())
 	ct.dress(pk.EntityMetadata)
@@ -123,6 +129,7 @@ func (c *Client) patch(pk *packet.SetActorData) {
 		p.dress(pk.EntityMetadata)
 	} else if ct := c.cartByID[pk.EntityRuntimeID]; ct != nil {
 		ct.dress(pk.EntityMetadata)
+		ct.metadata = pk.EntityMetadata
 	}
 }
 

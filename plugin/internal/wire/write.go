@@ -3,6 +3,7 @@ package wire
 import (
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
@@ -28,7 +29,8 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 			break
 		}
 		if a := c.hub.actor(pk.EntityMetadata); a != nil {
-			c.addCart(a, pk)
+			// The session adds an entity's network offset to its moves but not its spawn.
+			c.addCart(a, pk, pk.Position.Add(mgl32.Vec3{0, Offset, 0}), rotation(pk.Yaw, pk.Pitch))
 			return nil
 		}
 	case *packet.AddPlayer:
@@ -44,11 +46,7 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 	case *packet.SetActorData:
 		c.patch(pk)
 	case *packet.MoveActorAbsolute:
-		if c.cartByID[pk.EntityRuntimeID] != nil {
-			pk.Rotation = rotation(pk.Rotation[1], pk.Rotation[0])
-		}
-		// A rider's own client moves them with their cart.
-		pass = pk.EntityRuntimeID != selfID || c.seated == nil || c.seated.Ended()
+		pass = c.moved(pk)
 	case *packet.MovePlayer:
 		c.teleported(pk)
 	case *packet.ContainerOpen:
