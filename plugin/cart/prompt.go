@@ -1,7 +1,6 @@
 package cart
 
 import (
-	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 )
@@ -9,13 +8,12 @@ import (
 // Prompt returns the button with which p can click c on a touch screen, if any.
 func (c *Cart) Prompt(p *player.Player) wire.Prompt {
 	held, _ := p.HeldItems()
-	_, flint := held.Item().(item.FlintAndSteel)
 	switch {
 	case c.kind == Furnace:
 		return wire.Feed
 	case c.cargo != nil:
 		return wire.Open
-	case c.kind == TNT && c.yard.rules.TNT && !c.Primed() && flint:
+	case c.kind == TNT && c.yard.rules.TNT && !c.Primed() && kindles(held):
 		return wire.Ignite
 	case c.vacant() && c.canCarry(p) && !p.Sneaking():
 		return wire.Ride
