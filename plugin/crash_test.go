@@ -2,6 +2,7 @@ package plugin_test
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -170,6 +171,8 @@ func TestKillAfterAPortalTripLeavesOneCart(t *testing.T) {
 		"the near side saves":       {"o", false, [2]int{0, 1}},
 		"both save":                 {"no", false, [2]int{0, 1}},
 		"the far side is elsewhere": {"o", true, [2]int{0, 1}},
+		"it is elsewhere, unsaved":  {"", true, [2]int{1, 0}},
+		"it is elsewhere and saves": {"n", true, [2]int{1, 0}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -252,4 +255,71 @@ func TestCartMovedToAnUnviewedWorldIsKept(t *testing.T) {
 func (f *worldFolder) receipt() string {
 	data, _ := os.ReadFile(filepath.Join(f.dir, "trains", "SAVED"))
 	return string(data)
+}
+
+func TestCartRemovedJustBeforeTheEndIsTheOnlyOneGone(t *testing.T) {
+	for _, synchronous := range []bool{true, false} {
+		for _, end := range []string{"close", "kill"} {
+			for removed := range 4 {
+				f := newWorldFolder(t, unkept)
+				w := f.start(world.Config{Synchronous: synchronous})
+				carts := mailTrain(w, w.Lay("E12")[9]).Carts()
+				w.Do(func(tx *world.Tx) { _ = tx.RemoveEntity(carts[removed]).Close() })
+				if end == "kill" {
+					w.Save()
+					f = f.copy()
+				}
+				got := manifest(f.restart())
+				for i, c := range carts {
+					if kept := strings.Contains("\n"+got, fmt.Sprintf("\n%d ", c.ID())); kept == (i == removed) {
+						t.Errorf("with cart %d removed before a %s, the world has\n%s", removed+1, end, got)
+					}
+				}
+				if strings.Contains(got, "Count:10") == (removed == 2) || strings.Count(got, "trainMove") != max(removed-1, 0) {
+					t.Errorf("with cart %d removed before a %s, the world has\n%s", removed+1, end, got)
+				}
+			}
+		}
+	}
+}
+
+func TestClosedWorldOfASharedFolderOpensAgain(t *testing.T) {
+	for _, synchronous := range []bool{true, false} {
+		f := newWorldFolder(t)
+		f.start(world.Config{Synchronous: synchronous})
+		conf := world.Config{Dim: world.Nether, Synchronous: synchronous}
+		nether := f.start(conf)
+		train := mailTrain(nether, nether.Lay("E90")[9])
+		nether.Do(train.Stop)
+		_ = nether.Close()
+		if n := len(f.trains.Worlds()); n != 1 {
+			t.Errorf("%d worlds are listed, want only the open one", n)
+		}
+		nether = f.start(conf)
+		nether.Do(func(tx *world.Tx) {
+			if again, ok := f.trains.Train(tx, train.ID()); !ok || len(again.Trailers()) != 3 || len(f.trains.Worlds()) != 2 {
+				t.Errorf("the Nether came back with %+v", f.trains.List(tx))
+			}
+		})
+	}
+}
+
+// The race detector is what fails this.
+func TestCartMovedBetweenTickingWorldsIsOpenedInOneOnly(t *testing.T) {
+	t.Parallel()
+	trains := testkit.NewTrains(t)
+	from, to := testkit.Open(t, trains, world.Config{}, ""), testkit.Open(t, trains, world.Config{}, "")
+	watchLand(from, testkit.Origin, 0)
+	watchLand(to, testkit.Origin, 0)
+	track := from.Lay("E6")
+	to.Lay("E6")
+	from.Cart(cart.Minecart, track[0])
+	c := from.Cart(cart.Minecart, track[4])
+	from.Do(func(tx *world.Tx) {
+		h := tx.RemoveEntity(c)
+		to.World.Do(func(tx *world.Tx) { tx.AddEntity(h) })
+		tx.Defer(func(tx *world.Tx) { trains.Stats(tx) })
+	})
+	awaitCarts(to, 1, 0)
+	awaitCarts(from, 1, 0)
 }

@@ -89,7 +89,6 @@ func (c *Cart) Velocity() mgl64.Vec3 { return c.body.Velocity() }
 func (c *Cart) SetVelocity(v mgl64.Vec3) {
 	if sane(v, maxVelocity) {
 		c.body.SetVelocity(v)
-		c.yard.changed = true
 	}
 }
 

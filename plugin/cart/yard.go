@@ -42,8 +42,8 @@ type Handler interface {
 	// in, if it was their own choice. It is not called for a rider who has quit or
 	// is already in another world.
 	HandleLeave(ctx *world.Context, c *Cart, p *player.Player)
-	// HandleHurt handles a cart being hit, shot, burnt or blasted. ctx.Cancel()
-	// spares it.
+	// HandleHurt handles a cart being hit, shot, burnt, blasted, pricked or primed by
+	// hand. ctx.Cancel() spares it.
 	HandleHurt(ctx *world.Context, c *Cart, src world.DamageSource)
 }
 
@@ -91,7 +91,6 @@ type Yard struct {
 	// tx is the latest transaction to touch a cart, and due the latest world tick.
 	tx, due *world.Tx
 	ticks   int64
-	changed bool
 
 	// carts is in order of arrival. It and loose are stale while shuffled is set.
 	carts, loose []*Cart

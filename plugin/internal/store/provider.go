@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/df-mc/dragonfly/server/player"
+
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/df-mc/dragonfly/server/world/mcdb"
@@ -122,7 +124,10 @@ func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.
 // StoreColumn holds a chunk, without its carts, until it has been written with them.
 func (s *Store) StoreColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.Column) error {
 	key, sv := chunkKey{dimensionID(dim), pos}, s.saver
-	col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool { return cart.Live(e.Data) })
+	col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool {
+		// Dragonfly stores the players in a chunk too, and cannot read them back.
+		return cart.Live(e.Data) || e.Data["identifier"] == player.Type.EncodeEntity()
+	})
 	sv.mu.Lock()
 	l, closed := s.ledgers[key.dim], s.closed
 	sv.mu.Unlock()
