@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/player/form"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
+
+// searchRange is further than any player can reach, in blocks.
+const searchRange = 16
 
 // The buttons of the form.
 var (
@@ -43,8 +47,8 @@ type controls struct {
 // a new click on the locomotive: it must be in reach, and the host may object.
 func (c controls) Submit(submitter form.Submitter, pressed form.Button, tx *world.Tx) {
 	p, t := submitter.(*player.Player), c.train
-	loco, ok := t.Locomotive().H().Entity(tx)
-	if !ok || !c.enabled() || !p.UseItemOnEntity(loco) {
+	loco := t.Locomotive()
+	if !near(p, loco) || !c.enabled() || !p.UseItemOnEntity(loco) {
 		p.Message("§cThe controls of that train are out of your reach, or not yours to use.")
 		return
 	}
@@ -64,4 +68,15 @@ func (c controls) Submit(submitter form.Submitter, pressed form.Button, tx *worl
 			p.Message("§cThe train has no cart left to uncouple.")
 		}
 	}
+}
+
+// near reports whether loco is in the world of p and within searchRange of them. It
+// reads nothing of loco, whose handle may belong to another world's goroutine by now.
+func near(p *player.Player, loco world.Entity) bool {
+	for e := range p.Tx().EntitiesWithin(cube.BBox{}.Grow(searchRange).Translate(p.Position())) {
+		if e == loco {
+			return true
+		}
+	}
+	return false
 }
