@@ -134,8 +134,17 @@ func TestCommandPermissions(t *testing.T) {
 
 	d.aim(guest, cube.Pos{15, 64, 8})
 	for _, sub := range []string{"info 1", "list", "tp 1", "spawn 0", "spawn 0 30 64 8 east", "stop", "start", "start 1", "remove", "stats", "reload"} {
-		d.ask(guest, "/train "+sub, `commands\.generic\.syntax`)
+		d.ask(guest, "/train "+sub, "not permitted")
 	}
+	d.ask(guest, "/train LIST x", "not permitted")
+	for _, line := range []string{"/train", "/train ", "/train help", `/train "`} {
+		out, err := guest.Command(testkit.Context(t), line)
+		guest.Must(err)
+		if answer := strings.Join(append(out.Lines, out.Errors...), "\n"); !strings.Contains(answer, "/train info") || strings.Count(answer, "/train") != 1 {
+			t.Errorf("%q tells a guest %q", line, answer)
+		}
+	}
+	d.ask(op, "/train", "/train reload")
 	d.Overworld.Do(func(tx *world.Tx) {
 		if list := d.Trains.List(tx); len(list) != 1 || train.Fire().Lit {
 			t.Errorf("a guest changed the railway to %v", list)

@@ -48,8 +48,8 @@ type Privileged interface {
 func New(h Host) cmd.Command {
 	r := railway{h}
 	op := restricted{r}
-	return cmd.New("train", "Inspects and controls minecart trains.", nil,
-		info{railway: r},
+	subcommands := []cmd.Runnable{
+		info{restricted: op},
 		infoByID{restricted: op},
 		list{restricted: op},
 		teleport{restricted: op},
@@ -60,7 +60,9 @@ func New(h Host) cmd.Command {
 		remove{restricted: op},
 		stats{restricted: op},
 		reload{restricted: op},
-	)
+	}
+	others := guest{railway: r, subcommands: namesOf(subcommands)}
+	return cmd.New("train", "Inspects and controls minecart trains.", nil, append(subcommands, others)...)
 }
 
 // railway is embedded by every subcommand.
@@ -69,7 +71,10 @@ type railway struct{ host Host }
 // restricted is embedded by the subcommands that only operators may run or see.
 type restricted struct{ railway }
 
-func (r restricted) Allow(src cmd.Source) bool {
+func (r restricted) Allow(src cmd.Source) bool { return r.operator(src) }
+
+// operator reports whether src may use all of /train.
+func (r railway) operator(src cmd.Source) bool {
 	switch src := src.(type) {
 	case *player.Player:
 		return r.host.Operator(src)

@@ -13,14 +13,17 @@ import (
 const pageSize = 10
 
 type info struct {
-	railway
+	restricted
 	Sub cmd.SubCommand `cmd:"info"`
 }
 
-func (c info) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	t, err := c.atHand(src)
+func (c info) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) { c.describeAtHand(src, o, tx) }
+
+// describeAtHand prints the line for the train that src rides or looks at.
+func (r railway) describeAtHand(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	t, err := r.atHand(src)
 	if err == nil {
-		o.Print(c.describe(tx.World(), t.Summary()))
+		o.Print(r.describe(tx.World(), t.Summary()))
 	}
 	report(o, err)
 }
