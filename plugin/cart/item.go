@@ -73,11 +73,27 @@ func (i cartItem) UseOnBlock(pos cube.Pos, _ cube.Face, _ mgl64.Vec3, tx *world.
 		ctx.SubtractFromCount(1)
 		return true
 	}
-	// The other two explain themselves, and a client often sends a click twice.
-	if isPlayer && !errors.Is(err, ErrNoRail) && !errors.Is(err, ErrOccupied) {
-		p.Message("§cCannot place the cart: " + err.Error() + ".")
+	if isPlayer {
+		explainRefusal(p, tx.Block(pos), err)
 	}
 	return false
+}
+
+// explainRefusal tells p why their click on a block placed no cart. A client often
+// sends a click twice.
+func explainRefusal(p *player.Player, clicked world.Block, err error) {
+	switch {
+	case errors.Is(err, ErrOccupied):
+		// The cart in the way is plain to see, and may be the first click's.
+	case errors.Is(err, ErrNoRail):
+		// Some blocks, such as redstone ore, act on a click and still pass it on.
+		if _, acts := clicked.(block.Activatable); !acts || p.Sneaking() {
+			// A second tip replaces the first, where the chat would show both.
+			p.SendTip("Place it on a rail")
+		}
+	default:
+		p.Message("§cCannot place the cart: " + err.Error() + ".")
+	}
 }
 
 func (i cartItem) place(tx *world.Tx, pos cube.Pos, user item.User) error {

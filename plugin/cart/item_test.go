@@ -11,6 +11,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item/recipe"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
@@ -103,6 +104,38 @@ func TestPlacingConditions(t *testing.T) {
 		if placed := len(cartsOf(w)) - 1; placed != tc.placed || left != tc.left {
 			t.Errorf("%s: %d placed and %d left, want %d and %d", name, placed, left, tc.placed, tc.left)
 		}
+	}
+}
+
+func TestCartUsedOffTheRailsGivesAHint(t *testing.T) {
+	s := testkit.NewServer(t)
+	w, alex := s.Overworld, s.Join("Alex")
+	track := w.Lay("E3")
+	ground, ore, lever := at(0, -1, 1), at(1, 0, 1), at(2, 0, 1)
+	w.Set(ground, block.Grass{})
+	w.Set(ore, block.RedstoneOre{})
+	w.Set(lever.Side(cube.FaceDown), block.Stone{})
+	w.Set(lever, block.Lever{Facing: cube.FaceUp})
+	alex.Do(func(_ *world.Tx, p *player.Player) { p.SetHeldItems(item.NewStack(cart.Chest.Item(), 1), item.Stack{}) })
+	alex.Must(alex.Sync(testkit.Context(t)))
+
+	doubleClick := func(pos cube.Pos) []bot.Message {
+		alex.Forget()
+		for range 2 {
+			alex.Must(alex.UseOn(testkit.Context(t), pos, cube.FaceUp))
+		}
+		return alex.View().Messages
+	}
+	for _, pos := range []cube.Pos{track[0].Pos(), ore, lever} {
+		if got := doubleClick(pos); len(got) > 0 {
+			t.Errorf("clicks on %T were answered with %v", w.Block(pos), got)
+		}
+	}
+	if n := len(cartsOf(w)); n != 1 {
+		t.Errorf("%d carts were placed, want 1", n)
+	}
+	if got, want := slices.Compact(doubleClick(ground)), []bot.Message{{Place: bot.Tip, Text: "Place it on a rail"}}; !slices.Equal(got, want) {
+		t.Errorf("clicks on grass were answered with %v, want %v", got, want)
 	}
 }
 
