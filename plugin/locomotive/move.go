@@ -75,10 +75,12 @@ func (t *Train) Move(o Orders) {
 		t.jump.overrun += res.Distance
 	}
 	t.halted, t.blocked = res.Halted, (res.Crashed || res.Bumped) && loco.Speed() == 0
-	if t.last = loco.Position(); t.halted || loco.Dead() {
+	t.last = loco.Position()
+	if t.halted || loco.Dead() {
 		return
 	}
-	if f.Lit {
+	t.checkDerailed()
+	if f.Lit && !t.derailed {
 		loco.Smoke()
 		if o.Restraint != AtStation {
 			t.burn()

@@ -28,7 +28,7 @@ const (
 	Stopped
 	// OutOfFuel trains have none.
 	OutOfFuel
-	// Derailed trains have their locomotive on the ground.
+	// Derailed trains have had their locomotive come to rest on the ground. They burn nothing.
 	Derailed
 	// Halted trains are lit, but have come to the edge of loaded land or are beyond it.
 	Halted
@@ -56,6 +56,9 @@ type Summary struct {
 // Summary describes t.
 func (t *Train) Summary() Summary {
 	s := Summary{ID: t.ID(), Position: t.loco.Position(), Trailers: len(t.carts) - 1, Fuel: t.fire.Fuel, Status: t.fire.status()}
+	if t.derailed {
+		s.Status = Derailed
+	}
 	if t.halted || slices.ContainsFunc(t.carts, (*cart.Cart).Frozen) {
 		return s
 	}
@@ -64,9 +67,7 @@ func (t *Train) Summary() Summary {
 		s.Speed = min(s.Speed, t.step.Distance*cart.TicksPerSecond)
 	}
 	switch {
-	case !t.loco.OnRails() && t.loco.Body().Grounded:
-		s.Status = Derailed
-	case !t.fire.Lit:
+	case t.derailed, !t.fire.Lit:
 	case t.blocked:
 		s.Status = Blocked
 	default:
@@ -77,7 +78,11 @@ func (t *Train) Summary() Summary {
 
 // Summary describes the unloaded train whose locomotive is loco.
 func (s State) Summary(loco cart.State) Summary {
-	return Summary{ID: loco.ID, Position: loco.Body.Pos, Trailers: len(s.Links), Fuel: s.Fuel, Status: s.status()}
+	status := s.status()
+	if aground(&loco.Body) {
+		status = Derailed
+	}
+	return Summary{ID: loco.ID, Position: loco.Body.Pos, Trailers: len(s.Links), Fuel: s.Fuel, Status: status}
 }
 
 // status returns the Status of a train that cannot run where it is.

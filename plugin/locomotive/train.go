@@ -68,6 +68,10 @@ type Train struct {
 	orders          Orders
 	jump            jump
 	halted, blocked bool
+	// derailed is set from when the locomotive comes to rest on the ground until it is on
+	// rails again, however it is pushed about meanwhile.
+	derailed bool
+	turns    int
 	// step is what happened to the locomotive in its last tick.
 	step railphysics.Result
 	// moving is set while Move is walking the trail, which must not be turned then.
@@ -84,6 +88,7 @@ type Train struct {
 // New returns the Train of the furnace cart loco, which obeys whatever rules holds.
 func New(loco *cart.Cart, rules *Rules) *Train {
 	t := &Train{rules: rules, loco: loco, carts: []*cart.Cart{loco}, last: loco.Position(), revision: 1}
+	t.derailed = aground(loco.Body())
 	t.rake.Trail.Sync(loco.Body())
 	return t
 }
@@ -109,6 +114,9 @@ func (t *Train) Tail() float64 { return t.rake.Tail() }
 // Revision returns a count that goes up whenever t gains or loses a cart, or turns.
 func (t *Train) Revision() int { return t.revision }
 
+// Turns returns how often t has turned since it was loaded.
+func (t *Train) Turns() int { return t.turns }
+
 // Turn sends t back the way it came, with its locomotive in the place of its last
 // cart. It reports false, and does nothing, if any of t is off the rails, or if
 // it is called from an event that the move of t has set off.
@@ -118,6 +126,7 @@ func (t *Train) Turn(tx *world.Tx) bool {
 		return false
 	}
 	t.last = t.loco.Position()
+	t.turns++
 	t.revision++
 	return true
 }
