@@ -1,6 +1,7 @@
 package plugin_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -215,6 +217,141 @@ func TestStationHoldsOnWireFromADetector(t *testing.T) {
 	w.Until(25, func() bool { return train.Locomotive().Speed() > 0 })
 }
 
+func TestStationIgnoresTheTrainsOwnSignal(t *testing.T) {
+	// Places are from the sign, which is south of rail 20. Each block gets stone under it.
+	type circuit map[cube.Pos]world.Block
+	wire, torch := block.RedstoneWire{}, block.RedstoneTorch{Facing: cube.FaceWest, Lit: true}
+	const underLocomotive, underTrailer = "E20 detector E1 plain E40", "E17 detector E1 plain E40"
+	for name, c := range map[string]struct {
+		line    string
+		circuit circuit
+		lever   cube.Pos
+	}{
+		"beside the sign": {underLocomotive, nil, cube.Pos{0, 0, 1}},
+		"by wire":         {underTrailer, circuit{{-3, 0, 0}: wire, {-3, 0, 1}: wire, {-3, 0, 2}: wire, {-2, 0, 2}: wire, {-1, 0, 2}: wire, {0, 0, 2}: wire, {0, 0, 1}: wire}, cube.Pos{-2, 0, 3}},
+		"through its bed": {underTrailer, circuit{{-3, -1, 0}: wire, {-3, -1, 1}: wire, {-3, -1, 2}: wire, {-2, -1, 2}: wire, {-1, -1, 2}: wire, {0, -1, 2}: wire, {0, -1, 1}: wire}, cube.Pos{-2, -1, 3}},
+		"through two torches": {"E14 detector E1 plain E40", circuit{
+			{-6, 0, 0}: wire, {-6, 0, 1}: wire, {-6, 0, 2}: block.Stone{}, {-5, 0, 2}: torch,
+			{-4, 0, 2}: wire, {-3, 0, 2}: wire, {-2, 0, 2}: block.Stone{}, {-1, 0, 2}: torch, {0, 0, 2}: wire, {0, 0, 1}: wire,
+		}, cube.Pos{-7, 0, 2}},
+	} {
+		for _, held := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", lever ", held), func(t *testing.T) {
+				w := testkit.NewWorld(t)
+				track := w.Lay(c.line)
+				sign := openStation(w, track[20], "Harbour\n2")
+				build := func(at cube.Pos, b world.Block) {
+					w.Set(sign.Add(at).Side(cube.FaceDown), block.Stone{})
+					w.Set(sign.Add(at), b)
+				}
+				for at, b := range c.circuit {
+					build(at, b)
+				}
+				lever := block.Lever{Powered: held, Facing: cube.FaceUp}
+				if _, onStone := c.circuit[c.lever.Side(cube.FaceEast)].(block.Stone); onStone {
+					lever.Facing = cube.FaceWest
+				}
+				build(c.lever, lever)
+
+				train := w.Train(track[8], testkit.Minecarts(4)...)
+				untilCalling(t, w, train, track[20])
+				w.Step(30)
+				w.Do(func(tx *world.Tx) {
+					if !rail.Signalled(tx, sign) {
+						t.Error("no signal reaches the sign")
+					}
+				})
+				if w.Step(15); calling(train) != held {
+					t.Fatalf("after its wait the train is %v", train.Summary().Status)
+				}
+				lever.Powered = false
+				build(c.lever, lever)
+				w.Until(3, func() bool { return train.Locomotive().Speed() > 0 })
+			})
+		}
+	}
+}
+
+func TestStationHoldsForAnotherTrainBesidesItsOwnDetector(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("E20 detector E1 plain E40")
+	sign := openStation(w, track[20], "Harbour\n1")
+	other := w.Train(w.LayAt(sign.Side(cube.FaceSouth), "detector E1")[0])
+	w.Do(other.Stop)
+	train := w.Train(track[5], cart.Minecart)
+	untilCalling(t, w, train, track[20])
+	if w.Step(100); !calling(train) {
+		t.Fatalf("it has left: %+v", train.Summary())
+	}
+	w.Do(other.Locomotive().Remove)
+	w.Until(25, func() bool { return train.Locomotive().Speed() > 0 })
+}
+
+func TestStationTurnsATrainThatIsSentStraightBack(t *testing.T) {
+	for _, bed := range []string{"", "copper ", "oxidised "} {
+		for _, trailers := range []int{0, 1, 7} {
+			for after := range 16 {
+				w := testkit.NewWorld(t)
+				track := w.Wall(w.Lay(bed + "E44"))
+				openStation(w, track[40], "Harbour\n0.1\nturn")
+				train := w.Train(track[36], testkit.Minecarts(trailers)...)
+				w.Until(100, func() bool { return headingOf(train) == cube.West })
+				w.Step(after)
+				w.Do(func(tx *world.Tx) { train.Turn(tx) })
+				if calls := callsIn(w, train, 30); !slices.Equal(calls, []cube.Pos{track[40].Pos()}) || headingOf(train) != cube.West {
+					t.Errorf("%s1+%d, turned after %d ticks: it called at %v and heads %v", bed, trailers, after, calls, headingOf(train))
+				}
+			}
+		}
+	}
+}
+
+func TestStationNearATerminusIsCalledAtBothWays(t *testing.T) {
+	const terminus = 40
+	for _, trailers := range []int{0, 2, 7} {
+		for _, byHand := range []bool{false, true} {
+			for gap := 1; gap <= 12; gap++ {
+				w := testkit.NewWorld(t)
+				track := w.Wall(w.Lay("copper E41"))
+				// The waits tell the calls apart, since several may be made in one place.
+				openStation(w, track[terminus-gap-2], "Market\n0.5")
+				openStation(w, track[terminus-gap], "Bridge\n1")
+				openStation(w, track[terminus], "Harbour\n1.5\nturn")
+				train := w.Train(track[20], testkit.Minecarts(trailers)...)
+
+				var waits []int
+				for range 5 {
+					w.Until(100, func() bool { return calling(train) })
+					if byHand && len(waits) == 2 {
+						w.Do(func(tx *world.Tx) { train.Turn(tx) })
+					}
+					waits = append(waits, w.Until(40, func() bool { return !calling(train) })/10*10)
+				}
+				want := []int{10, 20, 30, 20, 10}
+				if byHand {
+					want[2] = 0
+				}
+				if more := callsIn(w, train, 15); !slices.Equal(waits, want) || len(more) > 0 || headingOf(train) != cube.West {
+					t.Errorf("1+%d, %d rails from the end: it waited %v ticks, want %v, and then called at %v", trailers, gap, waits, want, more)
+				}
+			}
+		}
+	}
+}
+
+func TestStationDoesNotUndoATurnAwayFromTheBuffer(t *testing.T) {
+	for _, c := range []struct{ trailers, sign int }{{0, 20}, {3, 20}, {3, 18}} {
+		w := testkit.NewWorld(t)
+		track := w.Wall(w.Lay("E21"))
+		openStation(w, track[c.sign], "Harbour\n0\nturn")
+		train := w.Train(track[20], testkit.Minecarts(c.trailers)...)
+		w.Do(func(tx *world.Tx) { train.Turn(tx) })
+		if calls := callsIn(w, train, 20); len(calls) > 0 || headingOf(train) != cube.West {
+			t.Errorf("%+v: it called at %v and heads %v", c, calls, headingOf(train))
+		}
+	}
+}
+
 func TestStationsMakeAShuttle(t *testing.T) {
 	for _, trailers := range []int{0, 1, 7} {
 		w := testkit.NewWorld(t)
@@ -404,6 +541,9 @@ func TestStationPlayed(t *testing.T) {
 		}
 	}
 	told(near, []string{"Mind the gap"})
+	told(near, []string{"[staton]", "Harbour"}, "just [station]")
+	told(near, []string{"station", "Harbour"}, "write [station]")
+	told(far, []string{"Station", "this way"})
 	told(near, []string{"[station]", "Harbour", "soon"}, `"soon"`)
 	told(far, []string{"[station]", "Lost"}, "wait 10 s, then go on", "rail right beside")
 	told(near, []string{"§1[ Station ]", "Old Harbour", "1", "TURN"}, `"Old Harbour": trains wait 1 s, then turn back`)

@@ -34,7 +34,7 @@ var beside = [...]cube.Pos{
 // State is what is saved of a Call.
 type State struct {
 	// Sign is the station that the train stands at or last left, and At the reading
-	// of its odometer there. Neither means anything until Called is set.
+	// of its odometer at that sign. Neither means anything until Called is set.
 	Sign   cube.Pos
 	At     float64
 	Called bool
@@ -51,8 +51,9 @@ type Call struct {
 	mark float64
 	due  bool
 	// read is the reading up to which the route has been searched for signs.
-	read     float64
-	revision int
+	read float64
+	// revision and turns are the train's own counts, as last taken into account.
+	revision, turns int
 	// spot is the track that the locomotive stands on at the station, once known.
 	spot   railphysics.Piece
 	reader reader
@@ -69,6 +70,7 @@ func (c *Call) Plan(t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
 	}
 	if c.revision != t.Revision() || r.Kept <= max(c.read, head) || c.due && (r.Kept <= c.mark || !c.reader.read(land, c.next)) {
 		c.revision, c.read, c.due = t.Revision(), head, false
+		c.lookAlongside(land, t)
 		c.lookBack(land, t)
 	}
 	// One level with the locomotive does not count, so a train that is placed at a station just leaves.
@@ -77,6 +79,36 @@ func (c *Call) Plan(t *locomotive.Train, r *route.Route, o *locomotive.Orders) {
 		o.Limit(route.Approach(c.mark-head), locomotive.Approaching)
 		if !t.Jumping() {
 			r.Until = min(r.Until, max(c.mark, head)+route.Margin)
+		}
+	}
+}
+
+// lookAlongside finds a station that turning has carried the locomotive of t past. The
+// train calls there where it stands, since it is beside the sign.
+func (c *Call) lookAlongside(land cart.Land, t *locomotive.Train) {
+	trail, after := t.Trail(), c.At+arrived
+	if c.turns != t.Turns() {
+		// It was turned between stations, so the one that it last left is ahead again.
+		after = t.Tail() + arrived
+		if c.Called && math.Abs(trail.Head-c.At) < arrived {
+			// A lone locomotive that has yet to move is level with it.
+			after = min(after, trail.Head-arrived)
+		}
+		c.State, c.turns = State{}, t.Turns()
+	} else if !c.Called || after < t.Tail() {
+		return
+	}
+	if t.Locomotive().Speed() > 0 {
+		return
+	}
+	for _, s := range trail.Spans {
+		if s.Centre() <= after {
+			continue
+		}
+		// A terminus that it is leaving behind would only undo the turn.
+		if sign, ok := c.signBeside(land, s); ok && !(c.reader.Turn && s.Centre() < trail.Head-arrived) {
+			c.next, c.mark, c.due = sign, s.Centre(), true
+			return
 		}
 	}
 }
@@ -105,17 +137,25 @@ func (c *Call) search(land cart.Land, spans []railphysics.Span, after float64) {
 		if sure = sure && loadedAround(land, pos, 1); sure {
 			c.read = at
 		}
-		if !land.Furnished(pos) {
-			continue
-		}
-		for _, offset := range beside {
-			sign := pos.Add(offset)
-			if served := c.Called && sign == c.Sign && at-c.At < sameCall; !served && c.reader.read(land, sign) {
-				c.next, c.mark, c.due = sign, at, true
-				return
-			}
+		if sign, ok := c.signBeside(land, spans[i]); ok {
+			c.next, c.mark, c.due = sign, at, true
+			return
 		}
 	}
+}
+
+// signBeside finds and reads a station's sign beside s, unless it has just been called at.
+func (c *Call) signBeside(land cart.Land, s railphysics.Span) (cube.Pos, bool) {
+	if !land.Furnished(s.Pos()) {
+		return cube.Pos{}, false
+	}
+	for _, offset := range beside {
+		sign := s.Pos().Add(offset)
+		if served := c.Called && sign == c.Sign && s.Centre()-c.At < sameCall; !served && c.reader.read(land, sign) {
+			return sign, true
+		}
+	}
+	return cube.Pos{}, false
 }
 
 // loadedAround reports whether the other chunks within reach of pos are all loaded.
@@ -137,17 +177,29 @@ func (c *Call) Serve(t *locomotive.Train) {
 	switch short := c.mark - head; {
 	case c.Standing:
 		if c.depart(t) {
-			c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
+			c.leave(t)
 		}
 	case c.due && t.Jumping() && loco.Speed() > 0:
 		// It cannot stop until its tail has landed.
 	case c.due && (short < arrived || short < nearEnough && loco.Speed() == 0 && t.Summary().Status == locomotive.Blocked):
-		if c.due = false; c.reader.read(loco.Yard().Land(), c.next) {
-			c.State = State{Sign: c.next, At: head, Called: true, Standing: true, Wait: c.reader.ticks()}
+		c.due = false
+		if c.reader.read(loco.Yard().Land(), c.next) {
+			c.State = State{Sign: c.next, At: min(c.mark, head), Called: true, Standing: true, Wait: c.reader.ticks()}
 			c.spot, _ = loco.Body().Forward()
 			announce(t, c.reader.Name)
 		}
 	}
+}
+
+// leave ends the wait of t.
+func (c *Call) leave(t *locomotive.Train) {
+	if reversed := (t.Turns()-c.turns)%2 != 0; reversed {
+		// Turning swaps the readings of the train's two ends.
+		c.At = t.Trail().Head + t.Tail() - c.At
+	}
+	c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
+	// No train has revision 0, so the next Plan searches afresh.
+	c.revision, c.turns = 0, t.Turns()
 }
 
 // depart counts a tick of the wait of t, and reports whether it is free to go. If
@@ -170,10 +222,24 @@ func (c *Call) depart(t *locomotive.Train) bool {
 		return false
 	}
 	// Turning a parked train would take its locomotive off the rail that restarts it.
-	if !t.Fire().Lit || !loadedAround(y.Land(), c.Sign, rail.SignalReach) || rail.Signalled(y.Tx(), c.Sign) {
+	if !t.Fire().Lit || !loadedAround(y.Land(), c.Sign, rail.SignalReach) || held(t, c.Sign) {
 		return false
 	}
 	return !c.reader.Turn || t.Turn(y.Tx())
+}
+
+// held reports whether a signal keeps t at a sign. One that t itself causes by standing
+// there does not, since it would never end.
+func held(t *locomotive.Train, sign cube.Pos) bool {
+	tx := t.Locomotive().Yard().Tx()
+	if !rail.Signalled(tx, sign) {
+		return false
+	}
+	boxes := make([]cube.BBox, len(t.Carts()))
+	for i, c := range t.Carts() {
+		boxes[i] = railphysics.Box(c.Position())
+	}
+	return !rail.SignalledOnlyBy(tx, sign, boxes)
 }
 
 // announce shows the riders of t the name of the station.

@@ -19,6 +19,9 @@ func Review(tx *world.Tx, p *player.Player, pos cube.Pos) {
 	sign, _ := b.(block.Sign)
 	s, err := Read(sign)
 	if errors.Is(err, ErrNotStation) {
+		if (headedStation(sign.Front.Text) || headedStation(sign.Back.Text)) && besideRail(tx, pos) {
+			p.Message("§eTo stop trains here, write [station] on the first line, in square brackets.")
+		}
 		return
 	}
 	if err != nil {
@@ -31,11 +34,22 @@ func Review(tx *world.Tx, p *player.Player, pos cube.Pos) {
 	}
 	p.Message(fmt.Sprintf(`§aStation "%s": trains wait %g s, then %s.`, s.Name, s.Wait.Seconds(), leave))
 
-	if !slices.ContainsFunc(beside[:], func(offset cube.Pos) bool {
+	if !besideRail(tx, pos) {
+		p.Message("§eNo train will stop until there is a rail right beside the sign.")
+	}
+}
+
+// headedStation reports whether the first line of text is the bare word, or nearly.
+func headedStation(text string) bool {
+	lines := linesOf(text)
+	return len(lines) > 0 && nearlyStation(keyword(lines[0]))
+}
+
+// besideRail reports whether trains would read a sign at pos.
+func besideRail(tx *world.Tx, pos cube.Pos) bool {
+	return slices.ContainsFunc(beside[:], func(offset cube.Pos) bool {
 		b, _ := tx.BlockLoaded(pos.Sub(offset))
 		_, ok := b.(rail.Block)
 		return ok
-	}) {
-		p.Message("§eNo train will stop until there is a rail right beside the sign.")
-	}
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,20 +44,17 @@ var (
 	colourCode = regexp.MustCompile(`§.?`)
 	// attempt matches a first line that is meant as [station], right or wrong.
 	attempt = regexp.MustCompile(`^(?:\[station|station\]|[(<{【]station[)>}】])`)
-	seconds = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:s|secs?|seconds?)?$`)
+	// bracketed matches a word in any kind of brackets.
+	bracketed = regexp.MustCompile(`^[\[(<{【](.*)[\])>}】]$`)
+	seconds   = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:s|secs?|seconds?)?$`)
 )
 
 // Parse reads the text of a sign. Letter case, spaces, blank lines and colour
 // codes do not matter.
 func Parse(text string) (Station, error) {
-	var lines []string
-	for _, line := range strings.FieldsFunc(colourCode.ReplaceAllString(text, ""), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if words := strings.FieldsFunc(line, invisible); len(words) > 0 {
-			lines = append(lines, strings.Join(words, " "))
-		}
-	}
+	lines := linesOf(text)
 	switch {
-	case len(lines) == 0 || !attempt.MatchString(keyword(lines[0])):
+	case !meant(lines):
 		return Station{}, ErrNotStation
 	case keyword(lines[0]) != "[station]":
 		return Station{}, errors.New("the first line must be just [station], in square brackets")
@@ -84,6 +82,49 @@ func Parse(text string) (Station, error) {
 		}
 	}
 	return s, nil
+}
+
+// linesOf returns the lines of text that are not blank, without colours or extra spaces.
+func linesOf(text string) []string {
+	var lines []string
+	for _, line := range strings.FieldsFunc(colourCode.ReplaceAllString(text, ""), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if words := strings.FieldsFunc(line, invisible); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
+		}
+	}
+	return lines
+}
+
+// meant reports whether lines are plainly meant as a station's, right or wrong.
+func meant(lines []string) bool {
+	if len(lines) == 0 {
+		return false
+	}
+	first := keyword(lines[0])
+	if attempt.MatchString(first) {
+		return true
+	}
+	if inner := bracketed.FindStringSubmatch(first); inner != nil {
+		return nearlyStation(inner[1])
+	}
+	// The bare word also heads ordinary signs, but those give no wait and no turn.
+	return nearlyStation(first) && len(lines) > 2 && slices.ContainsFunc(lines[2:], func(line string) bool {
+		return keyword(line) == "turn" || seconds.MatchString(keyword(line))
+	})
+}
+
+// nearlyStation reports whether word is "station" but for one letter that is wrong,
+// missing, added or swapped with the next.
+func nearlyStation(word string) bool {
+	got, want := []rune(word), []rune("station")
+	for len(got) > 0 && len(want) > 0 && got[0] == want[0] {
+		got, want = got[1:], want[1:]
+	}
+	for len(got) > 0 && len(want) > 0 && got[len(got)-1] == want[len(want)-1] {
+		got, want = got[:len(got)-1], want[:len(want)-1]
+	}
+	swapped := len(got) == 2 && len(want) == 2 && got[0] == want[1] && got[1] == want[0]
+	return swapped || len(got) <= 1 && len(want) <= 1
 }
 
 func invisible(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }

@@ -40,6 +40,12 @@ func TestParseSaysWhatIsWrong(t *testing.T) {
 		"[station] Harbour":                               "just [station]",
 		"[station\nHarbour":                               "just [station]",
 		"(Station)\nHarbour":                              "just [station]",
+		"[staton]\nHarbour":                               "just [station]",
+		"[staiton]":                                       "just [station]",
+		"[sttation]\nHarbour":                             "just [station]",
+		"<stasion>\nHarbour":                              "just [station]",
+		"station\nHarbour\n15":                            "just [station]",
+		"Staton\nHarbour\nturn":                           "just [station]",
 		"[station]\nHarbour\nten":                         `"ten"`,
 		"[station]\nHarbour\n-5":                          `"-5"`,
 		"[station]\nHarbour\n1,5":                         `"1,5"`,
@@ -56,7 +62,7 @@ func TestParseSaysWhatIsWrong(t *testing.T) {
 }
 
 func TestParseLeavesOtherSignsAlone(t *testing.T) {
-	for _, text := range []string{"", "§", "Station\nthis way", "Welcome\n[station]\nHarbour", "[shop]\nCoal\n10"} {
+	for _, text := range []string{"", "§", "Station\nthis way", "Welcome\n[station]\nHarbour", "[shop]\nCoal\n10", "[nation]\nRome", "[status]", "[]", "Station Road\nNumber\n10"} {
 		if _, err := station.Parse(text); !errors.Is(err, station.ErrNotStation) {
 			t.Errorf("%q gives the error %v, want ErrNotStation", text, err)
 		}
