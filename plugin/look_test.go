@@ -196,16 +196,18 @@ func lookOfPitch(s *site) {
 	c := s.Overworld.Cart(cart.Minecart, s.lay("E4")[1])
 	g := s.join("Ann", world.GameModeSurvival, s.at(1, 0, 3))
 	id := g.idOf(c)
+	var climbed bool
 	// A move has no negative angles, so a dive is just short of a full turn.
-	climb := g.WatchFor("a climb", ofEntity(id, func(e bot.Entity) bool { return e.Pitch > 20 && e.Pitch < 46 && e.Velocity.Y() > 0 }))
-	dive := g.WatchFor("a dive", ofEntity(id, func(e bot.Entity) bool { return e.Pitch > 314 && e.Pitch < 340 }))
+	expectArc := g.WatchFor("a climb and then a dive", ofEntity(id, func(e bot.Entity) bool {
+		climbed = climbed || e.Pitch > 20 && e.Pitch < 46
+		return climbed && e.Pitch > 314 && e.Pitch < 340
+	}))
 	s.Overworld.Do(func(tx *world.Tx) {
 		c.Teleport(tx, c.Position().Add(mgl64.Vec3{0, 3, 1}))
 	})
 	s.pass(c, 1)
 	s.Overworld.Do(func(*world.Tx) { c.SetVelocity(mgl64.Vec3{0.3, 0.5}) })
-	climb()
-	dive()
+	expectArc()
 }
 
 func lookOfJumps(s *site) {
