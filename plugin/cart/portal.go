@@ -1,22 +1,22 @@
 package cart
 
 import (
-	"math"
 	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
-	portals "github.com/df-mc/dragonfly/server/world/portal"
-	"github.com/dragonfly-trains/trains/plugin/rail"
+	portals "github.com/dragonfly-trains/trains/plugin/internal/portal"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
 	// portalCooldown is the ticks that a cart must spend outside portals between trips.
 	portalCooldown = 300
-	portalRadius   = 128
-	netherScale    = 8
+	// portalRetry is the ticks between two looks for room at an exit that had none.
+	portalRetry = 20
+	// linesPerTurn and cartsPerTurn are the most that a world is asked about in one tick.
+	linesPerTurn, cartsPerTurn = 32, 8
 )
 
 // portal is a cart's dealings with portals. The far side is found first, while the
@@ -27,13 +27,55 @@ type portal struct {
 	trip        *trip
 }
 
-// trip is a search for the far side of a portal.
+// portalExits is what a Yard keeps about the portals that carts come out of.
+type portalExits struct {
+	// crossings hold the carts that wait to leave for each other world.
+	crossings map[*world.World]*crossing
+	// finder and berths serve those that come from other worlds.
+	finder portals.Finder
+	berths []*berth
+}
+
+// trip is a cart's wait in a portal.
 type trip struct {
+	cart     *Cart
+	body     railphysics.Body
+	crossing *crossing
+}
+
+// over reports whether the cart no longer waits for t.
+func (t *trip) over() bool { return t.cart.trip != t || t.cart.removed }
+
+// line is the carts that wait for one link, first come first. They share a search.
+type line struct {
+	link  portals.Link
+	trips []*trip
+	// resume is the tick before which the far side is not asked again.
+	resume int64
+	// search belongs to the far world's goroutine.
+	search portals.Search
+}
+
+// crossing is all that waits to go from one world to another. The far world may
+// have no ticks, so the near one gives it a short turn of work in each of its own.
+type crossing struct {
 	dest   *world.World
-	search *world.Task
-	// body and found are the result, once search is done.
-	body  railphysics.Body
-	found bool
+	lines  []*line
+	ticked int64
+	// requests belong to the far world's goroutine until turn is done.
+	turn     *world.Task
+	requests []request
+}
+
+// request asks for room for the first carts of a line, and holds the answer.
+type request struct {
+	line  *line
+	trips []*trip
+
+	outcome portals.Outcome
+	// berths are for the first of trips. full is set if the next found no room.
+	berths []*berth
+	full   bool
 }
 
 // enterPortal is called while c is in a portal to dim.
@@ -44,109 +86,133 @@ func (c *Cart) enterPortal(dim world.Dimension) {
 	if !ready {
 		return
 	}
-	t := &trip{dest: y.host.Destination(dim), body: c.body}
-	if t.dest == nil {
+	dest := y.host.Destination(dim)
+	if dest == nil {
 		return
 	}
-	from := y.w.Dimension()
-	t.search = t.dest.Do(func(tx *world.Tx) { t.found = arrive(tx, from, &t.body) })
-	c.trip, c.waiting = t, true
+	x := y.exits.crossings[dest]
+	if x == nil {
+		if y.exits.crossings == nil {
+			y.exits.crossings = map[*world.World]*crossing{}
+		}
+		x = &crossing{dest: dest}
+		y.exits.crossings[dest] = x
+	}
+	c.trip, c.waiting = &trip{cart: c, body: c.body, crossing: x}, true
+	x.join(c.trip, portals.LinkFrom(cube.PosFromVec3(c.body.Pos), y.w.Dimension(), dest.Dimension()))
 	c.engage()
 }
 
-// travel sends c through its portal once the far side is known, or lets it go on
-// if there is none.
+// travel is the upkeep of a cart that waits in a portal. The first of a crossing to
+// come here in a tick does the work for all.
 func (c *Cart) travel() {
 	if !c.waiting {
 		return
 	}
+	y, x := c.yard, c.trip.crossing
+	// The wait may be long, and the portal be put out meanwhile.
+	if (y.ticks+c.id)%portalRetry == 0 && !c.touchesPortal() {
+		c.endTrip()
+	}
+	if x.ticked == y.ticks {
+		return
+	}
+	x.ticked = y.ticks
+	x.collect(y)
+	x.prune()
+	if x.turn == nil {
+		x.ask(y)
+		// A synchronous world has answered already.
+		x.collect(y)
+		x.prune()
+	}
+	if len(x.lines) == 0 {
+		delete(y.exits.crossings, x.dest)
+	}
+}
+
+// touchesPortal reports whether c is in a portal block or next to one.
+func (c *Cart) touchesPortal() bool {
+	at, reach := cube.PosFromVec3(c.body.Pos), cube.Pos{1, 1, 1}
+	for pos := range cube.Range3D(at.Sub(reach), at.Add(reach)) {
+		if f := c.yard.land.Feature(pos); f == terrain.NetherPortal || f == terrain.EndPortal {
+			return true
+		}
+	}
+	return false
+}
+
+// endTrip lets c move again.
+func (c *Cart) endTrip() {
+	c.trip, c.waiting, c.portalAfter = nil, false, c.yard.ticks+portalCooldown
+}
+
+// join puts t at the back of the line for link.
+func (x *crossing) join(t *trip, link portals.Link) {
+	// A line that all have left may hold an answer of any age.
+	i := slices.IndexFunc(x.lines, func(l *line) bool {
+		return l.link == link && slices.ContainsFunc(l.trips, func(t *trip) bool { return !t.over() })
+	})
+	if i < 0 {
+		i, x.lines = len(x.lines), append(x.lines, &line{link: link, search: portals.Search{Link: link}})
+	}
+	x.lines[i].trips = append(x.lines[i].trips, t)
+}
+
+// prune drops the trips that are over, and the lines that have no others.
+func (x *crossing) prune() {
+	x.lines = slices.DeleteFunc(x.lines, func(l *line) bool {
+		l.trips = slices.DeleteFunc(l.trips, (*trip).over)
+		return len(l.trips) == 0
+	})
+}
+
+// ask gives the far world a turn for the lines that are due.
+func (x *crossing) ask(y *Yard) {
+	var requests []request
+	for _, l := range x.lines {
+		if l.resume <= y.ticks && len(requests) < linesPerTurn {
+			requests = append(requests, request{line: l, trips: slices.Clone(l.trips[:min(len(l.trips), cartsPerTurn)])})
+		}
+	}
+	if len(requests) == 0 {
+		return
+	}
+	x.requests, x.turn = requests, x.dest.Do(func(tx *world.Tx) { YardOf(tx).receive(requests) })
+	// The first line has the first call on a turn, so each gets to be first.
+	first := slices.Index(x.lines, requests[0].line)
+	x.lines = append(slices.Delete(x.lines, first, first+1), requests[0].line)
+}
+
+// collect acts on the far world's answers, if it has given them.
+func (x *crossing) collect(y *Yard) {
+	if x.turn == nil {
+		return
+	}
 	select {
-	case <-c.trip.search.Done():
+	case <-x.turn.Done():
 	default:
 		return
 	}
-	t := c.trip
-	if c.trip, c.waiting = nil, false; t.found {
-		c.portalAfter = c.yard.ticks + portalCooldown
-		c.yard.host.Send(c, t.dest, t.body)
-	}
-}
-
-// arrive moves b to where it comes out in the world of tx, and reports whether
-// there is such a place. Like any entity but a player, a cart builds no portal.
-func arrive(tx *world.Tx, from world.Dimension, b *railphysics.Body) bool {
-	b.Vel[1], b.Fall, b.Grounded = 0, 0, false
-	switch {
-	case tx.World().Dimension() == world.End:
-		portals.GenerateEndSpawnPlatform(tx)
-		// At any speed it would slide off the platform.
-		b.Pos, b.Vel = portals.EndSpawnPosition(false), mgl64.Vec3{}
-		return true
-	case from == world.End:
-		spawn := tx.World().Spawn()
-		// The game leaves the height of a new world's spawn open. Looking also loads the chunk.
-		if ground := tx.HighestBlock(spawn[0], spawn[2]); spawn.OutOfBounds(tx.Range()) {
-			spawn[1] = ground + 1
-		}
-		b.Pos, b.Vel = spawn.Vec3Middle(), mgl64.Vec3{}
-		return true
-	}
-	scale := 1.0 / netherScale
-	if from == world.Nether {
-		scale = netherScale
-	}
-	height := mgl64.Clamp(b.Pos[1], float64(tx.Range()[0]), float64(tx.Range()[1]))
-	p, ok := portals.FindNetherPortal(tx, cube.PosFromVec3(mgl64.Vec3{b.Pos[0] * scale, height, b.Pos[2] * scale}), portalRadius)
-	if ok {
-		b.Pos = p.Spawn().Vec3Middle()
-		leaveByRail(tx, p, b)
-	}
-	return ok
-}
-
-// leaveByRail puts b on the track that leads out of p most nearly its own way, if
-// any does, so that a line carries on however the two portals stand.
-func leaveByRail(tx *world.Tx, p portals.Nether, b *railphysics.Body) {
-	speed, way, best := b.HorizontalSpeed(), b.Vel, math.Inf(-1)
-	for _, inside := range p.Positions() {
-		for _, d := range cube.Directions() {
-			pos := inside.Side(d.Face())
-			r, ok := tx.Block(pos).(rail.Block)
-			if !ok || !r.Track().Shape.Joins(d.Opposite()) {
-				continue
+	requests, failed := x.requests, x.turn.Err() != nil
+	x.requests, x.turn = nil, nil
+	for _, r := range requests {
+		for i, b := range r.berths {
+			if t := r.trips[i]; !failed && !t.over() && b.claim() {
+				t.cart.endTrip()
+				y.host.Send(t.cart, x.dest, b.body)
 			}
-			if agreement := way.Dot(pos.Sub(inside).Vec3()); agreement > best {
-				best = agreement
-				piece := railphysics.Facing(pos, r.Track().Shape, inside.Sub(pos).Vec3()).Reverse()
-				b.Place(piece, piece.Length()/2)
-				b.Speed = speed
+			b.release()
+		}
+		if r.full {
+			r.line.resume = y.ticks + portalRetry
+		}
+		if failed || r.outcome == portals.Nowhere {
+			for _, t := range r.line.trips {
+				if !t.over() {
+					t.cart.endTrip()
+				}
 			}
 		}
 	}
 }
-
-// maxQueue is how many cells of standing carts an arrival may be put beyond.
-const maxQueue = 64
-
-// Emerge moves a cart that has just come out of a portal inside another to the first
-// free rail further on. It does nothing to any other cart.
-func (c *Cart) Emerge() {
-	y := c.yard
-	if !c.body.OnRails || c.portalAfter != y.ticks+portalCooldown {
-		return
-	}
-	p, along, stop := c.body.Piece, c.body.Along, railphysics.Clear
-	for i := 0; i < maxQueue && stop == railphysics.Clear; i++ {
-		if !slices.ContainsFunc(y.Within(railphysics.Box(p.At(along))), func(other *Cart) bool { return other != c }) {
-			if i > 0 {
-				c.Place(p, along, c.body.Speed)
-			}
-			return
-		}
-		p, _, stop = railphysics.Follow(unwatched{&y.land}, p)
-		along = p.Length() / 2
-	}
-}
-
-// portalExits is what a Yard keeps about the portals that carts come out of.
-type portalExits struct{}
