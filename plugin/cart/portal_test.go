@@ -13,6 +13,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/df-mc/dragonfly/server/world/mcdb"
+	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
@@ -412,4 +413,29 @@ func TestWaitingCartIsFreed(t *testing.T) {
 			t.Errorf("%s: the cart is at %.2f; gone: %v", name, c.Position(), c.Dead())
 		}
 	}
+}
+
+func TestPlayerSeesCartsWaitForRoomInTheEnd(t *testing.T) {
+	s := testkit.NewServer(t, func(s *config.Settings) { s.Carts.MaxPerChunk = 2 })
+	w, b := s.Overworld, s.Join("Player")
+	sees := func(n int) {
+		t.Helper()
+		b.Expect("the carts", func(v *bot.View) bool { return len(v.Entities(cart.Minecart.Identifier())) == n })
+	}
+	var carts []*cart.Cart
+	for i := range 3 {
+		carts = append(carts, w.Cart(cart.Minecart, w.LayAt(at(0, 0, 4+i*4), "E4")[3]))
+		fill(w, at(4, 0, 4+i*4), at(4, 0, 4+i*4), block.EndPortal{})
+	}
+	sees(3)
+	w.Do(func(*world.Tx) {
+		for _, c := range carts {
+			c.SetSpeed(0.4)
+		}
+	})
+	sees(1)
+	s.End.Await("two carts", func(tx *world.Tx) bool { return len(s.Trains.Carts(tx)) == 2 })
+	s.End.Do(func(tx *world.Tx) { s.Trains.Carts(tx)[0].Remove(tx) })
+	sees(0)
+	s.End.Await("the third cart", func(tx *world.Tx) bool { return len(s.Trains.Carts(tx)) == 2 })
 }
