@@ -2,23 +2,31 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/entity"
 	"github.com/df-mc/dragonfly/server/item"
-	"github.com/df-mc/dragonfly/server/item/inventory"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/player/playerdb"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/mcdb"
 	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/layout"
@@ -29,35 +37,72 @@ var kills = flag.Int("kills", 5, "the `times` that TestKillLosesNothing kills th
 
 // freight is a world in which hopper trains circle through four chunks each. They
 // draw from chests over one half of a loop, and hoppers drain them on the other.
+// Beside them is a depot, in which players work.
 type freight struct {
-	t      *testing.T
-	folder string
+	t *testing.T
+	// dir is the server's working folder.
+	dir string
 	// sources and sinks are the chests and the hoppers.
 	sources, sinks []cube.Pos
 }
 
-// visit opens the world while no server has it, and runs do in it.
-func (f *freight) visit(readOnly bool, do func(tx *world.Tx, trains *plugin.Trains) error) {
+func (f *freight) must(err error) {
 	f.t.Helper()
-	check := func(err error) {
-		f.t.Helper()
-		if err != nil {
-			f.t.Fatal(err)
-		}
+	if err != nil {
+		f.t.Fatal(err)
 	}
-	db, err := mcdb.Open(f.folder)
-	check(err)
-	trains, err := plugin.Config{Settings: config.Default()}.New(slog.Default())
-	check(err)
-	w, err := trains.NewWorld(world.Config{Provider: db, Synchronous: true, ReadOnly: readOnly}, f.folder)
-	check(err)
-	defer func() { check(w.Close()) }()
-	w.StopWeatherCycle()
-	_, err = world.Call(context.Background(), w, func(tx *world.Tx) (bool, error) { return true, do(tx, trains) })
-	check(err)
 }
 
-func (f *freight) build(tx *world.Tx, trains *plugin.Trains) error {
+// visit opens the world and the players while no server has them, and runs do.
+func (f *freight) visit(do func(tx *world.Tx, trains *plugin.Trains, players player.Provider) error) {
+	f.t.Helper()
+	folder := filepath.Join(f.dir, "world")
+	db, err := mcdb.Open(folder)
+	f.must(err)
+	players, err := playerdb.NewProvider(filepath.Join(f.dir, "players"))
+	f.must(err)
+	defer func() { f.must(players.Close()) }()
+	trains, err := plugin.Config{Settings: config.Default()}.New(slog.Default())
+	f.must(err)
+	w, err := trains.NewWorld(world.Config{Log: slog.New(slog.DiscardHandler), Provider: db, Synchronous: true}, folder)
+	f.must(err)
+	defer func() { f.must(w.Close()) }()
+	w.StopWeatherCycle()
+	_, err = world.Call(context.Background(), w, func(tx *world.Tx) (bool, error) { return true, do(tx, trains, players) })
+	f.must(err)
+}
+
+// recover starts a server that nobody can join and in which nothing moves, and stops
+// it. That finishes any save that a kill has cut short.
+func (f *freight) recover() {
+	f.t.Helper()
+	railway := plugin.Config{Settings: config.Default(), Folder: filepath.Join(f.dir, "world")}
+	railway.Settings.Railway.Unattended = false
+	db, err := mcdb.Open(railway.Folder)
+	f.must(err)
+	players, err := playerdb.NewProvider(filepath.Join(f.dir, "players"))
+	f.must(err)
+	var logged strings.Builder
+	srv, _, err := railway.NewServer(server.Config{
+		Log:           slog.New(slog.NewTextHandler(&logged, &slog.HandlerOptions{Level: slog.LevelError})),
+		WorldProvider: db, PlayerProvider: players, AuthDisabled: true, DisableResourceBuilding: true,
+	})
+	f.must(err)
+	srv.Listen()
+	if f.must(srv.Close()); loggedError(logged.String()) {
+		f.t.Fatalf("recovery logged:\n%s", &logged)
+	}
+}
+
+// loggedError reports whether log has an error, other than one that any crash leaves:
+// Dragonfly saves a player in their chunk, and then cannot read them.
+func loggedError(log string) bool {
+	return slices.ContainsFunc(strings.Split(log, "\n"), func(line string) bool {
+		return strings.Contains(line, "ERROR") && !strings.HasSuffix(line, "type=minecraft:player")
+	})
+}
+
+func (f *freight) build(tx *world.Tx, trains *plugin.Trains, players player.Provider) error {
 	for _, corner := range []cube.Pos{{-8, 64, -4}, {24, 64, -4}, {-8, 64, 28}} {
 		track, err := layout.Lay(tx, corner, "copper E16 S8 W16 N8")
 		if err != nil {
@@ -77,11 +122,16 @@ func (f *freight) build(tx *world.Tx, trains *plugin.Trains) error {
 			}
 		}
 	}
-	return f.restock(tx, trains)
+	for _, p := range porters {
+		if err := players.Save(bot.UUID(p.name), p.data(), tx.World()); err != nil {
+			return err
+		}
+	}
+	return errors.Join(buildDepot(tx, trains), f.restock(tx, trains, players))
 }
 
 // restock fills the chests and the furnaces, and makes room for more trade.
-func (f *freight) restock(tx *world.Tx, trains *plugin.Trains) error {
+func (f *freight) restock(tx *world.Tx, trains *plugin.Trains, _ player.Provider) error {
 	for _, pos := range slices.Concat(f.sources, f.sinks) {
 		b := tx.Block(pos)
 		inv := b.(block.Container).Inventory(tx, pos)
@@ -101,74 +151,169 @@ func (f *freight) restock(tx *world.Tx, trains *plugin.Trains) error {
 	return nil
 }
 
-// stocktake is what a crash must leave alone, and what shows that the trains ran.
-type stocktake struct {
-	kept      string
-	delivered int
+// goods is a number of diamonds and of carts.
+type goods struct{ diamonds, carts int }
+
+func (g *goods) add(stacks ...item.Stack) {
+	for _, s := range stacks {
+		switch s.Item() {
+		case item.Diamond{}:
+			g.diamonds += s.Count()
+		case cart.Chest.Item():
+			g.carts += s.Count()
+		}
+	}
 }
 
+// stocktake is where everything is. A crash must leave the trains and the total alone.
+type stocktake struct {
+	trains                                                 string
+	sources, sinks, coupled, loose, chest, ground, pockets goods
+}
+
+func (s stocktake) total() (sum goods) {
+	for _, g := range []goods{s.sources, s.sinks, s.coupled, s.loose, s.chest, s.ground, s.pockets} {
+		sum.diamonds += g.diamonds
+		sum.carts += g.carts
+	}
+	return sum
+}
+
+// count takes stock of a copy of f, which leaves the next server to recover f itself.
 func (f *freight) count() (s stocktake) {
-	f.visit(true, func(tx *world.Tx, trains *plugin.Trains) error {
-		var kept strings.Builder
-		total := 0
-		add := func(inv *inventory.Inventory) {
-			for _, stack := range inv.Items() {
-				total += stack.Count()
-			}
-		}
-		for _, pos := range slices.Concat(f.sinks, f.sources) {
-			if add(tx.Block(pos).(block.Container).Inventory(tx, pos)); slices.Contains(f.sinks, pos) {
-				s.delivered = total
+	f.t.Helper()
+	copied := &freight{t: f.t, dir: f.t.TempDir()}
+	defer os.RemoveAll(copied.dir)
+	f.must(os.CopyFS(copied.dir, os.DirFS(f.dir)))
+	copied.recover()
+	copied.visit(func(tx *world.Tx, trains *plugin.Trains, players player.Provider) error {
+		for g, containers := range map[*goods][]cube.Pos{&s.sources: f.sources, &s.sinks: f.sinks, &s.chest: {depotChest}} {
+			for _, pos := range containers {
+				g.add(tx.Block(pos).(block.Container).Inventory(tx, pos).Items()...)
 			}
 		}
 		for _, train := range trains.Loaded(tx) {
 			for _, c := range train.Carts() {
-				if fmt.Fprint(&kept, c.ID(), c.Tags(), c.OnRails(), " "); c.Inventory() != nil {
-					add(c.Inventory())
-				}
+				s.trains += fmt.Sprint(c.ID(), c.Tags(), c.OnRails(), " ")
 			}
-			kept.WriteString("\n")
+			s.trains += "\n"
 		}
-		s.kept = fmt.Sprintf("%s%d carts, %d items", &kept, len(trains.Carts(tx)), total)
+		for _, c := range trains.Carts(tx) {
+			g := &s.loose
+			if c.Locomotive() != nil {
+				g = &s.coupled
+			}
+			if g.carts++; c.Inventory() != nil {
+				g.add(c.Inventory().Items()...)
+			}
+		}
+		for _, p := range porters {
+			data, _, err := players.Load(bot.UUID(p.name), func(world.Dimension) *world.World { return tx.World() })
+			if err != nil {
+				return err
+			}
+			s.pockets.add(slices.Concat(data.Inventory.Items(), data.OffHand.Items())...)
+			for _, pos := range p.rails() {
+				// This loads the drops there.
+				tx.Block(pos)
+			}
+		}
+		for e := range tx.Entities() {
+			if e.H().Type() == entity.ItemType {
+				s.ground.add(e.(*entity.Ent).Behaviour().(*entity.ItemBehaviour).Item())
+			}
+		}
 		return nil
 	})
 	return s
 }
 
+// play has the porters work on p, and kills it some time after the first has joined.
+func (f *freight) play(p *process, r *rand.Rand, lasting time.Duration) {
+	f.t.Helper()
+	ctx, cancel := context.WithCancel(patiently(f.t))
+	defer cancel()
+	var (
+		working sync.WaitGroup
+		killed  atomic.Bool
+	)
+	started, start := context.WithCancel(ctx)
+	defer start()
+	for _, porter := range porters {
+		s := &shift{porter: porter, Rand: rand.New(rand.NewPCG(r.Uint64(), 0)), joined: start}
+		working.Go(func() {
+			faults, err := s.work(ctx, p.addr)
+			if !killed.Load() {
+				f.t.Errorf("%s had to stop: %v", s.name, err)
+			}
+			if len(faults) > 0 {
+				f.t.Errorf("%s was sent faults: %q", s.name, faults)
+			}
+		})
+	}
+	<-started.Done()
+	time.Sleep(lasting)
+	killed.Store(true)
+	p.kill()
+	cancel()
+	working.Wait()
+}
+
+// turnover counts the rounds in which each kind of trade was saved.
+type turnover struct{ deliveries, playersDiamonds, playersCarts int }
+
+func (t *turnover) add(before, after stocktake) {
+	if after.sinks != before.sinks {
+		t.deliveries++
+	}
+	if after.pockets.diamonds != before.pockets.diamonds && after.loose.diamonds != before.loose.diamonds {
+		t.playersDiamonds++
+	}
+	if after.pockets.carts != before.pockets.carts {
+		t.playersCarts++
+	}
+}
+
+func (t *turnover) complete() bool { return min(t.deliveries, t.playersDiamonds, t.playersCarts) > 0 }
+
 func TestKillLosesNothing(t *testing.T) {
-	dir := folder(t, "[Saving]\nAutosaveSeconds = 0.05\n")
-	f := &freight{t: t, folder: filepath.Join(dir, "world")}
-	f.visit(false, f.build)
-	last, traded := f.count(), 0
+	f := &freight{t: t, dir: folder(t, "[Saving]\nAutosaveSeconds = 0.05\n")}
+	f.visit(f.build)
+	last, saved := f.count(), turnover{}
 	r := rand.New(rand.NewPCG(4, 4))
+	upTo := func(d time.Duration) time.Duration { return time.Duration(r.Int64N(int64(d))) }
 	// Kills that all came before the first save would prove nothing.
-	for round := 0; round < *kills || traded == 0 && round < *kills+20; round++ {
+	for round := 0; round < *kills || !saved.complete() && round < *kills+20; round++ {
 		if round%10 == 9 {
-			f.visit(false, f.restock)
+			f.recover()
+			f.visit(f.restock)
 			last = f.count()
 		}
-		p := execute(t, dir, "-offline")
-		// From here on the store is open, and may be finishing what the last kill cut short.
-		p.await("[Ll]istener running")
-		if round%5 != 1 {
-			p.await("server started")
-			time.Sleep(time.Duration(r.Int64N(int64(time.Second))))
+		p := execute(t, f.dir, "-offline")
+		switch round % 5 {
+		case 1:
+			// From here on the store is open, and may be finishing what the last kill cut short.
+			p.await("[Ll]istener running")
+			time.Sleep(upTo(50 * time.Millisecond))
+			p.kill()
+		case 2:
+			// This leaves time to pick drops up, and to quit and come back.
+			f.play(p.ready(), r, time.Second+upTo(time.Second))
+		default:
+			f.play(p.ready(), r, upTo(time.Second))
 		}
-		time.Sleep(time.Duration(r.Int64N(int64(50 * time.Millisecond))))
-		if p.kill(); strings.Contains(p.output(), "ERROR") {
-			t.Fatalf("the server logged an error in round %d", round)
+		if t.Failed() || loggedError(p.output()) {
+			t.Fatalf("round %d went wrong before the kill", round+1)
 		}
 
 		now := f.count()
-		if now.kept != last.kept {
-			t.Fatalf("after kill %d the world has\n%s\nwant\n%s", round+1, now.kept, last.kept)
+		if now.trains != last.trains || now.total() != last.total() {
+			t.Fatalf("after kill %d the world has %+v:\n%+v\nwant %+v:\n%+v", round+1, now.total(), now, last.total(), last)
 		}
-		if now.delivered != last.delivered {
-			traded++
-		}
+		saved.add(last, now)
 		last = now
 	}
-	if t.Logf("items had changed hands in %d rounds", traded); traded == 0 {
-		t.Error("no trade was ever saved")
+	if t.Logf("rounds in which trades were saved: %+v", saved); !saved.complete() {
+		t.Error("some kind of trade was never saved")
 	}
 }
