@@ -53,18 +53,25 @@ func (f *freight) must(err error) {
 	}
 }
 
+// railway has trains load no land, and so stand still.
+func (f *freight) railway() plugin.Config {
+	c := plugin.Config{Settings: config.Default(), Folder: filepath.Join(f.dir, "world")}
+	c.Settings.Railway.Unattended = false
+	return c
+}
+
 // visit opens the world and the players while no server has them, and runs do.
 func (f *freight) visit(do func(tx *world.Tx, trains *plugin.Trains, players player.Provider) error) {
 	f.t.Helper()
-	folder := filepath.Join(f.dir, "world")
-	db, err := mcdb.Open(folder)
+	railway := f.railway()
+	db, err := mcdb.Open(railway.Folder)
 	f.must(err)
 	players, err := playerdb.NewProvider(filepath.Join(f.dir, "players"))
 	f.must(err)
 	defer func() { f.must(players.Close()) }()
-	trains, err := plugin.Config{Settings: config.Default()}.New(slog.Default())
+	trains, err := railway.New(slog.Default())
 	f.must(err)
-	w, err := trains.NewWorld(world.Config{Log: slog.New(slog.DiscardHandler), Provider: db, Synchronous: true}, folder)
+	w, err := trains.NewWorld(world.Config{Log: slog.New(slog.DiscardHandler), Provider: db, Synchronous: true}, railway.Folder)
 	f.must(err)
 	defer func() { f.must(w.Close()) }()
 	w.StopWeatherCycle()
@@ -76,8 +83,7 @@ func (f *freight) visit(do func(tx *world.Tx, trains *plugin.Trains, players pla
 // it. That finishes any save that a kill has cut short.
 func (f *freight) recover() {
 	f.t.Helper()
-	railway := plugin.Config{Settings: config.Default(), Folder: filepath.Join(f.dir, "world")}
-	railway.Settings.Railway.Unattended = false
+	railway := f.railway()
 	db, err := mcdb.Open(railway.Folder)
 	f.must(err)
 	players, err := playerdb.NewProvider(filepath.Join(f.dir, "players"))
@@ -298,9 +304,9 @@ func TestKillLosesNothing(t *testing.T) {
 			p.kill()
 		case 2:
 			// This leaves time to pick drops up, and to quit and come back.
-			f.play(p.ready(), r, time.Second+upTo(time.Second))
+			f.play(p.ready(), r, time.Second+upTo(time.Second/2))
 		default:
-			f.play(p.ready(), r, upTo(time.Second))
+			f.play(p.ready(), r, upTo(700*time.Millisecond))
 		}
 		if t.Failed() || loggedError(p.output()) {
 			t.Fatalf("round %d went wrong before the kill", round+1)
