@@ -136,3 +136,60 @@ func runCargoShuttle(t *testing.T, conf world.Config) {
 	})
 	audit("at the end")
 }
+
+// TestShuttleKeepsFuelAndFreightApart runs the cargo shuttle of the guide, whose tender
+// passes over both hoppers on every trip.
+func TestShuttleKeepsFuelAndFreightApart(t *testing.T) {
+	for _, freight := range []world.Item{item.RawIron{}, item.Charcoal{}, block.Log{}} {
+		w := testkit.NewWorld(t)
+		track := w.Lay("E31")
+		openStation(w, track[0], "Mine\n5\nturn")
+		openStation(w, track[30], "Works\n8\nturn")
+		loader, unloader := track[3].Pos().Side(cube.FaceUp), track[27].Pos().Side(cube.FaceDown)
+		mine, store := loader.Side(cube.FaceUp), unloader.Side(cube.FaceDown)
+		for pos, b := range map[cube.Pos]world.Block{mine: block.NewChest(), loader: block.NewHopper(), unloader: block.NewHopper(), store: block.NewChest()} {
+			w.Set(pos, b)
+		}
+		train := w.Train(track[10].Reverse(), cart.Chest, cart.Chest)
+		tender, load, coal := train.Trailers()[0].Inventory(), item.NewStack(freight, 40), item.NewStack(item.Coal{}, 64)
+		var stored *inventory.Inventory
+		w.Do(func(tx *world.Tx) {
+			_, _ = tender.AddItem(coal)
+			_, _ = tx.Block(mine).(block.Container).Inventory(tx, mine).AddItem(load)
+			stored = tx.Block(store).(block.Container).Inventory(tx, store)
+		})
+		w.Step(2500)
+
+		// Freight that burns is fuel to a tender that passes under it.
+		taken, _ := tender.Item(1)
+		if _, burns := freight.(item.Fuel); !tender.ContainsItem(coal) || !burns && !taken.Empty() || taken.Count() > 8 {
+			t.Errorf("carrying %T, the tender holds %v", freight, tender)
+		}
+		if got := stored.Items(); len(got) != 1 || !got[0].Equal(load.Grow(-taken.Count())) {
+			t.Errorf("carrying %T, the store holds %v", freight, got)
+		}
+	}
+}
+
+func TestRestoredTenderKeepsItsFuel(t *testing.T) {
+	folder, conf := t.TempDir(), world.Config{Synchronous: true}
+	w := openSaved(t, testkit.NewTrains(t), conf, folder)
+	train := w.Train(w.Lay("E10")[6], cart.Chest, cart.Chest)
+	id, drain := train.ID(), train.Trailers()[0].Body().Piece.Pos().Side(cube.FaceDown)
+	coal, bucket := item.NewStack(item.Coal{}, 5), item.NewStack(item.Bucket{}, 1)
+	w.Do(func(tx *world.Tx) {
+		train.Stop(tx)
+		_, _ = train.Trailers()[0].Inventory().AddItem(coal)
+		_, _ = train.Trailers()[0].Inventory().AddItem(bucket)
+	})
+	_ = w.Close()
+
+	w = openSaved(t, testkit.NewTrains(t), conf, folder)
+	// The train is restored between ticks, so the hopper acts before it does.
+	w.Do(func(tx *world.Tx) { train, _ = w.Trains.Train(tx, id) })
+	w.Set(drain, block.NewHopper())
+	w.Step(30)
+	if got := train.Trailers()[0].Inventory().Items(); len(got) != 1 || !got[0].Equal(coal) {
+		t.Errorf("the tender holds %v, want all of its coal and no bucket", got)
+	}
+}

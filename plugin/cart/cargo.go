@@ -1,6 +1,9 @@
 package cart
 
 import (
+	"math"
+	"slices"
+
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
@@ -8,6 +11,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 // hopperInterval is the ticks between two items that a block hopper moves.
@@ -30,15 +34,30 @@ type cargo struct {
 	locked, right bool
 	// restUntil is the first tick in which it may next take in or fire an item.
 	restUntil int64
+
+	// role holds while the cart is in the train of the locomotive roleIn.
+	role   Role
+	roleIn *Cart
+
+	// The rest is for hopper carts alone. partial holds, for each slot, the name of
+	// its item if there is room for more, and otherwise "".
+	partial               []string
+	waypoint              waypoint
+	litterMiss, blockMiss miss
+	missedBlock           cube.Pos
 }
 
 // load gives c an inventory with the cargo of s.
 func (c *Cart) load(s State) {
 	h := &cargo{size: s.Kind.Slots(), sealed: s.Sealed, locked: s.Locked, right: s.Right}
+	if s.Kind == Hopper {
+		h.partial, h.waypoint.tick = make([]string, h.size), math.MinInt64
+	}
 	h.inv = inventory.New(h.size, func(slot int, before, after item.Stack) {
 		h.copied = nil
 		h.weigh(before, -1)
 		h.weigh(after, 1)
+		h.noteRoom(slot, after)
 		for _, w := range h.windows {
 			w.ShowSlot(slot, after)
 		}
@@ -59,6 +78,23 @@ func (h *cargo) weigh(s item.Stack, sign int) {
 		h.fullness += float64(sign*s.Count()) / float64(s.MaxCount())
 		h.changes++
 	}
+}
+
+// noteRoom records whether s, which is now in a slot, can be topped up.
+func (h *cargo) noteRoom(slot int, s item.Stack) {
+	switch {
+	case h.partial == nil:
+	case s.Count() < s.MaxCount():
+		h.partial[slot] = itemName(s)
+	default:
+		h.partial[slot] = ""
+	}
+}
+
+// mayFit reports whether a hopper cart may have room for an item of the name given.
+// It rules most stacks out far more cheaply than an attempt to add them does.
+func (h *cargo) mayFit(name string) bool {
+	return h.filled < h.size || slices.Contains(h.partial, name)
 }
 
 // level returns what a comparator would read: 0 when empty, up to 15 when full.
@@ -87,11 +123,35 @@ func (c *Cart) CargoChanges() int {
 	return c.cargo.changes
 }
 
-// meetHoppers lets block hoppers load and unload c while it stands in the cell at
-// pos, off the rails. On rails, hoppers reach it through the rail.
+// loadFrom moves one item from the inventory of a hopper into c, if its role allows.
+func (c *Cart) loadFrom(hopper *inventory.Inventory) bool {
+	moved := rail.Transfer(hopper, c.cargo.inv, c.role().takes)
+	if moved {
+		c.trade()
+	}
+	return moved
+}
+
+// unloadInto moves one item from c into the inventory of a hopper, if its role allows.
+func (c *Cart) unloadInto(hopper *inventory.Inventory) bool {
+	moved := rail.Transfer(c.cargo.inv, hopper, c.role().gives)
+	if moved {
+		c.trade()
+	}
+	return moved
+}
+
+// meetHoppers lets hoppers load and unload c while it is in the cell at pos, off
+// the rails. On rails, block hoppers reach it through the rail.
 func (c *Cart) meetHoppers(pos cube.Pos) {
 	y := c.yard
-	if c.cargo == nil || !c.body.Grounded || y.ticks%hopperInterval != 0 {
+	if c.cargo == nil {
+		return
+	}
+	if y.hoppers > 0 && c.cargo.filled > 0 {
+		y.reach(railphysics.Box(c.body.Pos), func(a *area) { a.derailed = y.ticks })
+	}
+	if !c.body.Grounded || y.ticks%hopperInterval != 0 {
 		return
 	}
 	for _, face := range cube.Faces() {
@@ -104,8 +164,11 @@ func (c *Cart) meetHoppers(pos cube.Pos) {
 			continue
 		}
 		inv := hopper.Inventory(y.tx, at)
-		if face == cube.FaceDown && rail.Transfer(c.cargo.inv, inv) || hopper.Facing == face.Opposite() && rail.Transfer(inv, c.cargo.inv) {
-			c.trade()
+		if face == cube.FaceDown && c.unloadInto(inv) {
+			continue
+		}
+		if hopper.Facing == face.Opposite() {
+			c.loadFrom(inv)
 		}
 	}
 }

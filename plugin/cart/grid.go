@@ -29,9 +29,13 @@ type area struct {
 	// watched is set if the stage has a viewer here, and plain holds the others.
 	watched bool
 	plain   []world.Viewer
-	// walkers and litter are the players, mobs and dropped items in reach of here.
+	// walkers are the players and mobs in reach of here.
 	walkers []walker
-	litter  []litter
+	litter  litter
+	// littered is the last tick in which a stack that lies in or next to this chunk
+	// appeared or moved, and derailed the last in which a laden cart in reach of here
+	// was off the rails. They spare hopper carts most of their searches.
+	littered, derailed int64
 
 	// traded and entangled are the land's generation at the last exchange of items, with
 	// the chunks around and with this one.

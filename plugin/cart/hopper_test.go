@@ -1,8 +1,11 @@
 package cart_test
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -13,6 +16,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -183,5 +187,197 @@ func TestBlockHopperKeepsWhatACartCannotTake(t *testing.T) {
 		if w.Step(20); coalIn(inv) != 20 {
 			t.Errorf("over a %v cart, the hopper has %d of 20", kind, coalIn(inv))
 		}
+	}
+}
+
+// hover adds a stack that stays where it is put, and merges with no other.
+func hover(tx *world.Tx, pos mgl64.Vec3, s item.Stack) *world.EntityHandle {
+	conf := entity.ItemBehaviourConfig{Item: s, PickupDelay: time.Hour, ExistenceDuration: 24 * time.Hour}
+	return tx.AddEntity(world.EntitySpawnOpts{Position: pos}.New(entity.ItemType, conf)).H()
+}
+
+func TestHopperCartCollectsTheSameWhereverTheTickFalls(t *testing.T) {
+	const runUp, phases = 75, 12
+	for _, bed := range []string{"stone", "copper", "exposed", "weathered", "oxidised"} {
+		for name, tc := range map[string]struct {
+			// The stack lies at offset from the middle of the first rail of track.
+			track  string
+			offset mgl64.Vec3
+			taken  bool
+		}{
+			"on the block above": {"E12", mgl64.Vec3{0, 2 - 1.0/16, 0}, true},
+			"too high":           {"E12", mgl64.Vec3{0, 2.01, 0}, false},
+			"beside":             {"E12", mgl64.Vec3{0, 0, 0.85}, true},
+			"too wide":           {"E12", mgl64.Vec3{0, 0, 0.88}, false},
+			"inside a curve":     {"S12", mgl64.Vec3{-0.85, 0, 0.85}, true},
+			"outside a curve":    {"S12", mgl64.Vec3{0.85, 0, -0.85}, true},
+			"wide of a curve":    {"S12", mgl64.Vec3{0.88, 0, -0.88}, false},
+			"over a climb":       {"U2 E12", mgl64.Vec3{0, 2.6, 0}, true},
+			"high over a climb":  {"U2 E12", mgl64.Vec3{0, 2.65, 0}, false},
+			"over a descent":     {"D1 E12", mgl64.Vec3{0, 2.45, 0}, true},
+			"over a crest":       {"U1 D1 E12", mgl64.Vec3{0.5, 2.48, 0}, true},
+			"up to an activator": {"E1 activator E1 idle E1 plain E12", mgl64.Vec3{1.1, 1, 0}, true},
+			"while switched off": {"activator E2 idle E1 plain E12", mgl64.Vec3{0.85, 1, 0}, false},
+		} {
+			t.Run(bed+"/"+name, func(t *testing.T) {
+				w := testkit.NewWorld(t)
+				w.SetTickRange(0)
+				track := w.Lay(fmt.Sprintf("%s E%d %s", bed, runUp, tc.track))
+				start := map[string]int{"copper": 3, "exposed": 50}[bed]
+				start = cmp.Or(start, runUp-7)
+				pos := track[runUp].At(track[runUp].Length() / 2).Add(tc.offset)
+				for i := range 2 * phases {
+					coupled, phase := i%2 == 0, float64(i/2)/phases*2
+					var c *cart.Cart
+					if coupled {
+						train := w.Train(track[start], cart.Hopper)
+						c = train.Trailers()[0]
+						train.Locomotive().SetSpeed(phase)
+					} else {
+						c = w.Cart(cart.Hopper, track[runUp-4])
+						teleport(w, c, c.Position().Add(mgl64.Vec3{phase}))
+					}
+					var stack *world.EntityHandle
+					w.Do(func(tx *world.Tx) { stack = hover(tx, pos, coal(1)) })
+					w.Until(400, func() bool {
+						if !coupled {
+							c.SetSpeed(railphysics.TopSpeed)
+						}
+						return slices.Index(track, c.Body().Piece) > runUp+4
+					})
+					if taken := coalIn(c.Inventory()) == 1; taken != tc.taken {
+						t.Errorf("coupled %v, phase %.2f, at %.2f: taken is %v", coupled, phase, c.Speed(), taken)
+					}
+					w.Do(func(tx *world.Tx) {
+						_ = c.Inventory().Clear()
+						if e, ok := stack.Entity(tx); ok {
+							_ = e.Close()
+						}
+						for _, c := range w.Trains.Carts(tx) {
+							c.Remove(tx)
+						}
+					})
+				}
+			})
+		}
+	}
+}
+
+func TestHopperCartDrawsFromACartAbove(t *testing.T) {
+	for _, kind := range []cart.Kind{cart.Chest, cart.Hopper, cart.Dispenser} {
+		for name, tc := range map[string]struct {
+			floor  world.Block
+			height int
+			want   int
+		}{
+			"a low trapdoor":  {block.WoodTrapdoor{}, 1, 5},
+			"a high trapdoor": {block.WoodTrapdoor{Top: true}, 1, 5},
+			"a floor too far": {block.WoodTrapdoor{}, 2, 0},
+		} {
+			w := testkit.NewWorld(t)
+			track := w.Lay("E4")
+			below, above := w.Cart(cart.Hopper, track[0]), w.Cart(kind, track[3])
+			w.Set(at(0, tc.height, 0), tc.floor)
+			teleport(w, above, at(0, tc.height+1, 0).Vec3Middle())
+			w.Step(20)
+			stock(w, above, coal(20))
+			w.Step(1)
+			before := coalIn(below.Inventory())
+			w.Step(5)
+			if got := coalIn(below.Inventory()); got-before != tc.want || got+coalIn(above.Inventory()) != 20 {
+				t.Errorf("from a %v cart on %s it drew %d in 5 ticks, want %d", kind, name, got-before, tc.want)
+			}
+		}
+	}
+}
+
+func TestStandingHopperCartNoticesEveryChange(t *testing.T) {
+	stick := item.NewStack(item.Stick{}, 1)
+	w := testkit.NewWorld(t)
+	c := w.Cart(cart.Hopper, w.Lay("E1")[0])
+	stock(w, c, coal(1), sword, sword, sword, sword)
+	chest := container(w, at(0, 1, 0), block.NewChest(), stick)
+	beside := c.Position().Add(mgl64.Vec3{0, 0, 0.7})
+	w.Do(func(tx *world.Tx) { hover(tx, beside, item.NewStack(item.Apple{}, 1)) })
+	w.Step(20)
+
+	w.Do(func(tx *world.Tx) { hover(tx, beside, coal(1)) })
+	w.Until(1, func() bool { return coalIn(c.Inventory()) == 2 })
+	litter(w, beside.Add(mgl64.Vec3{0, 3, 0}), coal(1))
+	w.Until(30, func() bool { return coalIn(c.Inventory()) == 3 })
+	w.Step(3)
+	w.Do(func(*world.Tx) { _, _ = chest.AddItem(coal(1)) })
+	w.Until(8, func() bool { return coalIn(c.Inventory()) == 4 })
+	w.Step(3)
+	stock(w, c, item.Stack{}, item.Stack{})
+	w.Until(2, func() bool { return chest.Empty() && len(dropped(w)) == 0 })
+}
+
+// BenchmarkHopperCarts ticks 256 hopper carts that can take nothing in, and as many
+// chest carts in the same scene, in turns.
+func BenchmarkHopperCarts(b *testing.B) {
+	const side, stacks = 16, 1000
+	sticks := item.NewStack(item.Stick{}, 64)
+	strew := func(place func(i int) mgl64.Vec3) func(*testkit.World) {
+		return func(w *testkit.World) {
+			w.Do(func(tx *world.Tx) {
+				for i := range stacks {
+					hover(tx, place(i), sticks)
+				}
+			})
+		}
+	}
+	cell := func(i int) cube.Pos { return cube.Pos{i % side, 64, i / side % side} }
+	over := func(height float64) func(int) mgl64.Vec3 {
+		return func(i int) mgl64.Vec3 { return cell(i).Vec3Middle().Add(mgl64.Vec3{0, height, 0}) }
+	}
+	roof := func(newBlock func() world.Block, contents ...item.Stack) func(*testkit.World) {
+		return func(w *testkit.World) {
+			for i := range side * side {
+				container(w, cell(i).Side(cube.FaceUp), newBlock(), contents...)
+			}
+		}
+	}
+	for _, bench := range []struct {
+		name    string
+		furnish func(*testkit.World)
+		piled   bool
+	}{
+		{"nothing", func(*testkit.World) {}, false},
+		{"stacks", strew(over(1)), false},
+		{"stacks-out-of-reach", strew(over(5)), false},
+		{"stacks-on-one-spot", strew(func(int) mgl64.Vec3 { return over(1)(0) }), true},
+		{"full-chests", roof(func() world.Block { return block.NewChest() }, slices.Repeat([]item.Stack{sticks}, 27)...), false},
+		{"furnaces", roof(func() world.Block { return block.NewFurnace(cube.North) }, sticks), false},
+	} {
+		b.Run(bench.name, func(b *testing.B) {
+			var worlds [2]*testkit.World
+			for i, kind := range []cart.Kind{cart.Hopper, cart.Chest} {
+				w := testkit.NewWorld(b)
+				for z := range side {
+					for _, piece := range w.LayAt(cell(z*side), fmt.Sprint("E", side)) {
+						stock(w, w.Cart(kind, piece), slices.Repeat([]item.Stack{coal(1)}, 5)...)
+					}
+				}
+				if bench.piled {
+					for _, c := range cartsOf(w) {
+						teleport(w, c, cell(0).Vec3Middle())
+					}
+				}
+				bench.furnish(w)
+				w.Step(10)
+				worlds[i] = w
+			}
+			var spent [2]time.Duration
+			for b.Loop() {
+				for i, w := range worlds {
+					start := time.Now()
+					w.Step(1)
+					spent[i] += time.Since(start)
+				}
+			}
+			b.ReportMetric(float64(spent[0])/float64(spent[1]), "hopper/chest")
+			b.ReportMetric(float64((spent[0]-spent[1]).Microseconds())/float64(b.N), "extra-µs/tick")
+		})
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
@@ -22,12 +21,6 @@ type walker struct {
 	box cube.BBox
 }
 
-// litter is a dropped stack, for the length of one tick.
-type litter struct {
-	handle *world.EntityHandle
-	pos    mgl64.Vec3
-}
-
 // Survey starts a tick: it finds the viewers, walkers and dropped items near carts.
 func (y *Yard) Survey(tx *world.Tx) {
 	y.Enter(tx)
@@ -38,11 +31,13 @@ func (y *Yard) Survey(tx *world.Tx) {
 	y.walkers = y.walkers[:0]
 	chunks := y.land.All()
 	for _, ch := range chunks {
-		if a := &ch.Data; len(a.walkers)+len(a.litter) > 0 {
+		a := &ch.Data
+		if len(a.walkers) > 0 {
 			clear(a.walkers)
-			clear(a.litter)
-			a.walkers, a.litter = a.walkers[:0], a.litter[:0]
+			a.walkers = a.walkers[:0]
 		}
+		a.litter.restart()
+		a.littered = 0
 	}
 	for _, ch := range chunks {
 		if ch.Data.carts > 0 {
@@ -51,8 +46,12 @@ func (y *Yard) Survey(tx *world.Tx) {
 		// The world has just filed every entity by its position, as we have the carts.
 		if ch.Column != nil && len(ch.Column.Entities) != ch.Data.carts {
 			for _, h := range ch.Column.Entities {
-				y.notice(h)
+				y.notice(ch, h)
 			}
+		}
+		if newest := ch.Data.litter.newest; newest > 0 {
+			x, z := float64(ch.Pos[0]<<4), float64(ch.Pos[1]<<4)
+			y.reach(cube.Box(x, 0, z, x+16, 0, z+16), func(a *area) { a.littered = max(a.littered, newest) })
 		}
 	}
 }
@@ -66,8 +65,9 @@ func (y *Yard) prune() {
 	y.land.Prune()
 }
 
-// notice files the entity of h with the chunks whose carts may meet it this tick.
-func (y *Yard) notice(h *world.EntityHandle) {
+// notice files the entity of h, which is in ch, with the chunks whose carts may meet
+// it this tick.
+func (y *Yard) notice(ch *chunk, h *world.EntityHandle) {
 	t := h.Type()
 	if _, ours := t.(*entityType); ours || t == entity.ItemType && y.hoppers == 0 {
 		return
@@ -76,9 +76,8 @@ func (y *Yard) notice(h *world.EntityHandle) {
 	if !ok {
 		return
 	}
-	box := t.BBox(e).Translate(e.Position())
 	if t == entity.ItemType {
-		y.reach(box, func(a *area) { a.litter = append(a.litter, litter{h, e.Position()}) })
+		ch.Data.litter.add(e.(*entity.Ent), y.ticks)
 		return
 	}
 	l, ok := e.(entity.Living)
@@ -88,6 +87,7 @@ func (y *Yard) notice(h *world.EntityHandle) {
 	if g, ok := e.(interface{ GameMode() world.GameMode }); ok && !g.GameMode().HasCollision() {
 		return
 	}
+	box := t.BBox(e).Translate(e.Position())
 	w := walker{l, box}
 	y.walkers = append(y.walkers, w)
 	y.reach(box, func(a *area) { a.walkers = append(a.walkers, w) })

@@ -48,6 +48,7 @@ func (t *Train) couple(land railphysics.World, trailers int) {
 		t.rake.Couple(t.loco, next)
 		t.carts = append(t.carts, next.Cart)
 		t.revision++
+		t.assignRoles()
 		tx.PlaySound(next.Cart.Position(), sound.Click{})
 	}
 }
@@ -102,6 +103,7 @@ func (t *Train) cut(i int, why trailer.Reason) {
 	tx := t.loco.Yard().Tx()
 	t.carts = t.carts[: i+1 : i+1]
 	t.revision++
+	t.assignRoles()
 	for _, freed := range t.rake.Cut(i) {
 		leash.Release(freed.Cart)
 		tx.PlaySound(freed.Cart.Position(), snap)

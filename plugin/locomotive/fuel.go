@@ -131,16 +131,40 @@ func (t *Train) Stoke() {
 	if wasLit && t.fire.Parked {
 		t.rules.Handler.HandlePark(y.Tx(), t)
 	}
-	if t.fire.Fuel < pullBelow && t.rules.AutoPull && len(t.carts) > 1 {
-		t.pull(t.carts[1])
+	// A restored train has no roles yet, and the setting may have changed.
+	t.assignRoles()
+	if tender := t.tender(); tender != nil && t.fire.Fuel < pullBelow {
+		t.pull(tender)
 	}
 }
 
-// pull takes the first item of fuel in tender, if that is a chest or hopper cart.
-func (t *Train) pull(tender *cart.Cart) {
-	if tender.Kind() != cart.Chest && tender.Kind() != cart.Hopper {
-		return
+// tender returns the cart that t takes its fuel from, or nil.
+func (t *Train) tender() *cart.Cart {
+	if !t.rules.AutoPull || len(t.carts) < 2 {
+		return nil
 	}
+	if first := t.carts[1]; first.Kind() == cart.Chest || first.Kind() == cart.Hopper {
+		return first
+	}
+	return nil
+}
+
+// assignRoles tells each container cart of t whether it carries fuel or freight.
+func (t *Train) assignRoles() {
+	tender, role := t.tender(), cart.FreightTender
+	for _, c := range t.carts[1:] {
+		if c != tender && c.Kind().Slots() > 0 {
+			c.SetRole(cart.Freight)
+			role = cart.Tender
+		}
+	}
+	if tender != nil {
+		tender.SetRole(role)
+	}
+}
+
+// pull takes the first item of fuel in tender.
+func (t *Train) pull(tender *cart.Cart) {
 	if t.searched == t.revision && t.tenderChanges == tender.CargoChanges() || t.loco.Yard().Ticks() < t.askAgain {
 		return
 	}

@@ -11,9 +11,12 @@ import (
 type Carts interface {
 	// CartWithin reports whether the bounding box of any cart overlaps box.
 	CartWithin(tx *world.Tx, box cube.BBox) bool
-	// Hold returns the inventory of a container cart that overlaps the cell at
-	// pos, or nil if there is none.
-	Hold(tx *world.Tx, pos cube.Pos) *inventory.Inventory
+	// Load moves one item from a hopper's inventory into a cart that overlaps the
+	// cell at pos, and reports whether any cart took one.
+	Load(tx *world.Tx, pos cube.Pos, from *inventory.Inventory) bool
+	// Unload moves one item into a hopper's inventory from a cart that overlaps the
+	// cell at pos, and reports whether any cart gave one.
+	Unload(tx *world.Tx, pos cube.Pos, to *inventory.Inventory) bool
 }
 
 // cartsOf returns the Carts of the world of tx.
@@ -28,5 +31,6 @@ func cartsOf(tx *world.Tx) Carts {
 // noCarts is the Carts of a world that has rails but no minecart type.
 type noCarts struct{}
 
-func (noCarts) CartWithin(*world.Tx, cube.BBox) bool          { return false }
-func (noCarts) Hold(*world.Tx, cube.Pos) *inventory.Inventory { return nil }
+func (noCarts) CartWithin(*world.Tx, cube.BBox) bool                  { return false }
+func (noCarts) Load(*world.Tx, cube.Pos, *inventory.Inventory) bool   { return false }
+func (noCarts) Unload(*world.Tx, cube.Pos, *inventory.Inventory) bool { return false }

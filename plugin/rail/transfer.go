@@ -8,13 +8,14 @@ import (
 // Transfer moves one item out of the first slot of from whose contents fit
 // anywhere in to, and reports whether there was one. It tops up a stack before
 // it starts another, and respects the slot validators of both inventories.
-func Transfer(from, to *inventory.Inventory) bool {
+// It passes over a stack that any of the filters refuses.
+func Transfer(from, to *inventory.Inventory, filters ...func(item.Stack) bool) bool {
 	if from == to {
 		return false
 	}
 	// Each look at an inventory takes its lock, so the commonest case goes first.
 	src, _ := from.Item(0)
-	if dst, _ := to.Item(0); !src.Empty() && !dst.Empty() && dst.Count() < dst.MaxCount() && move(from, 0, src, to, 0, dst) {
+	if dst, _ := to.Item(0); !src.Empty() && !dst.Empty() && dst.Count() < dst.MaxCount() && passes(src, filters) && move(from, 0, src, to, 0, dst) {
 		return true
 	}
 	if src.Empty() && from.Empty() || full(to) {
@@ -31,7 +32,7 @@ func Transfer(from, to *inventory.Inventory) bool {
 	}
 	for slot := range from.Size() {
 		s, _ := from.Item(slot)
-		if s.Empty() {
+		if s.Empty() || !passes(s, filters) {
 			continue
 		}
 		name := nameOf(s)
@@ -50,6 +51,16 @@ func Transfer(from, to *inventory.Inventory) bool {
 		}
 	}
 	return false
+}
+
+// passes reports whether every filter accepts s.
+func passes(s item.Stack, filters []func(item.Stack) bool) bool {
+	for _, accepts := range filters {
+		if !accepts(s) {
+			return false
+		}
+	}
+	return true
 }
 
 // namedSlot is a slot with the name of the item in it. Names rule out most pairs

@@ -8,6 +8,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
+	"github.com/df-mc/dragonfly/server/world"
 )
 
 func coal(n int) item.Stack  { return item.NewStack(item.Coal{}, n) }
@@ -90,6 +91,26 @@ func TestTransferWithShulkerBoxes(t *testing.T) {
 		t.Error("the coal should come out again")
 	}
 	wantSlots(t, outside, box, coal(1))
+}
+
+func TestTransferPassesOverWhatAFilterRefuses(t *testing.T) {
+	anything := func(item.Stack) bool { return true }
+	noCoal := func(s item.Stack) bool { return !s.Comparable(coal(1)) }
+	from, to := holding(coal(2), stick(1)), holding(coal(1), item.Stack{})
+	if !Transfer(from, to, anything, noCoal) || Transfer(from, to, anything, noCoal) {
+		t.Error("the stick should move, and then nothing")
+	}
+	wantSlots(t, to, coal(1), stick(1))
+}
+
+func (c *fakeCarts) Load(tx *world.Tx, pos cube.Pos, from *inventory.Inventory) bool {
+	hold := c.Hold(tx, pos)
+	return hold != nil && Transfer(from, hold)
+}
+
+func (c *fakeCarts) Unload(tx *world.Tx, pos cube.Pos, to *inventory.Inventory) bool {
+	hold := c.Hold(tx, pos)
+	return hold != nil && Transfer(hold, to)
 }
 
 func TestHoppersLoadAndUnloadCarts(t *testing.T) {
