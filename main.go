@@ -13,18 +13,17 @@ import (
 	"github.com/df-mc/dragonfly/server/player/chat"
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/command"
-	"github.com/dragonfly-trains/trains/plugin/demo"
-	"github.com/dragonfly-trains/trains/plugin/launch"
+	"github.com/dragonfly-trains/trains/plugin/standalone"
 )
 
 func main() {
-	if err := run(launch.ParseFlags()); err != nil {
+	if err := run(standalone.ParseFlags()); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(flags launch.Flags) error {
+func run(flags standalone.Flags) error {
 	// Caught before anything is opened, so that an early Ctrl-C closes it properly.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -52,7 +51,7 @@ func run(flags launch.Flags) error {
 		return err
 	}
 	if flags.Demo {
-		if err := demo.Start(ctx, srv.World(), trains, os.Stdout); err != nil {
+		if err := standalone.StartDemo(ctx, srv.World(), trains, os.Stdout); err != nil {
 			return err
 		}
 	}

@@ -1,91 +1,53 @@
 package plugin
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
+	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
-	"github.com/dragonfly-trains/trains/plugin/internal/store"
-	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/internal/sim"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
-// Carts returns the loaded carts of the world of tx, oldest first.
-func (t *Trains) Carts(tx *world.Tx) []*cart.Cart {
-	if r := t.census(tx); r != nil {
-		return slices.Clone(r.yard.Carts())
-	}
-	return nil
+// ErrShortTrack is returned for a train that does not fit on the track given.
+var ErrShortTrack = sim.ErrShortTrack
+
+// SpawnCart places a cart on the rail at pos, facing along it the way nearer to
+// facing. The errors of package cart say why it may fail.
+func (t *Trains) SpawnCart(tx *world.Tx, kind cart.Kind, pos cube.Pos, facing cube.Direction) (*cart.Cart, error) {
+	return t.sim.SpawnCart(tx, kind, pos, facing)
 }
+
+// SpawnTrain places a furnace cart as SpawnCart does, with a trailer of each kind
+// given coupled behind it. It places all of them or none, though the Handler may
+// keep them from coupling. The train has no fuel.
+func (t *Trains) SpawnTrain(tx *world.Tx, pos cube.Pos, facing cube.Direction, trailers ...cart.Kind) (*locomotive.Train, error) {
+	return t.sim.SpawnTrain(tx, pos, facing, trailers...)
+}
+
+// Carts returns the loaded carts of the world of tx, oldest first.
+func (t *Trains) Carts(tx *world.Tx) []*cart.Cart { return t.sim.Carts(tx) }
 
 // Loaded returns the loaded trains of the world of tx. A furnace cart with no
 // trailers counts as one.
-func (t *Trains) Loaded(tx *world.Tx) []*locomotive.Train {
-	var trains []*locomotive.Train
-	if r := t.census(tx); r != nil {
-		for _, s := range r.services() {
-			trains = append(trains, s.train)
-		}
-	}
-	return trains
-}
+func (t *Trains) Loaded(tx *world.Tx) []*locomotive.Train { return t.sim.Loaded(tx) }
 
 // List describes every train of the world of tx, loaded or not, in order of ID.
-func (t *Trains) List(tx *world.Tx) []locomotive.Summary {
-	r := t.census(tx)
-	if r == nil {
-		return nil
-	}
-	shelved := r.ledger.Shelved(func(rec *store.Record) bool { return rec.Train != nil })
-	list := make([]locomotive.Summary, 0, len(r.services())+len(shelved))
-	for _, s := range r.services() {
-		list = append(list, s.train.Summary())
-	}
-	for _, rec := range shelved {
-		list = append(list, rec.Train.Summary(rec.Carts[0]))
-	}
-	slices.SortFunc(list, func(a, b locomotive.Summary) int { return cmp.Compare(a.ID, b.ID) })
-	return list
-}
+func (t *Trains) List(tx *world.Tx) []locomotive.Summary { return t.sim.List(tx) }
 
 // Train returns the train with the ID given, if it is in the world of tx. One that
 // is not loaded is loaded first, which waits for its chunks.
-func (t *Trains) Train(tx *world.Tx, id int64) (*locomotive.Train, bool) {
-	r := t.enter(tx)
-	if r == nil {
-		return nil, false
-	}
-	if r.byID[id] == nil {
-		r.load(tx, r.ledger.Shelved(func(rec *store.Record) bool { return rec.Train != nil && rec.ID() == id }))
-	}
-	if s := r.byID[id]; s != nil {
-		return s.train, true
-	}
-	return nil, false
-}
+func (t *Trains) Train(tx *world.Tx, id int64) (*locomotive.Train, bool) { return t.sim.Train(tx, id) }
 
 // TrainOf returns the train that c is part of, if any.
 func (t *Trains) TrainOf(tx *world.Tx, c *cart.Cart) (*locomotive.Train, bool) {
-	if r := t.enter(tx); r != nil && c.Yard() == r.yard {
-		if s := r.serviceOf(c); s != nil {
-			return s.train, true
-		}
-	}
-	return nil, false
+	return t.sim.TrainOf(tx, c)
 }
 
 // Riding returns the cart that p is in, if any.
-func (t *Trains) Riding(p *player.Player) (*cart.Cart, bool) {
-	r := t.enter(p.Tx())
-	if r == nil {
-		return nil, false
-	}
-	c := r.yard.Ridden(p.UUID())
-	return c, c != nil
-}
+func (t *Trains) Riding(p *player.Player) (*cart.Cart, bool) { return t.sim.Riding(p) }
 
 // Stats are the counts and the cost of the trains in one world.
 type Stats struct {
@@ -98,24 +60,4 @@ type Stats struct {
 }
 
 // Stats returns the Stats of the world of tx.
-func (t *Trains) Stats(tx *world.Tx) Stats {
-	r := t.census(tx)
-	if r == nil {
-		return Stats{}
-	}
-	s := Stats{Carts: r.yard.Len(), Trains: len(r.services()), Unloaded: r.ledger.Len(), Unattended: len(r.tickets)}
-	if s.Carts > 0 {
-		s.Tick = r.cost
-	}
-	return s
-}
-
-// load brings records back at once, waiting for their chunks.
-func (r *realm) load(tx *world.Tx, records []*store.Record) {
-	for _, rec := range records {
-		for _, pos := range rec.Chunks() {
-			tx.Block(terrain.Corner(tx, pos))
-		}
-	}
-	r.wake(tx)
-}
+func (t *Trains) Stats(tx *world.Tx) Stats { return Stats(t.sim.Stats(tx)) }

@@ -65,7 +65,7 @@ func TestSpawnTrainRefusesFouledPoints(t *testing.T) {
 	points := main[5]
 	w.LayAt(points.Pos().Side(cube.FaceNorth), "N3")
 	standing := w.Cart(cart.Minecart, points)
-	w.Do(func(*world.Tx) { standing.Place(points, 0.1, 0) })
+	w.Do(func(*world.Tx) { testkit.Vehicle(standing).Place(points, 0.1, 0) })
 	setPoints(w, points.Pos(), cube.North, cube.East)
 	w.Do(func(tx *world.Tx) {
 		_, err := w.Trains.SpawnTrain(tx, points.Pos().Side(cube.FaceNorth), cube.North, cart.Chest)
@@ -331,7 +331,7 @@ func TestDetectorGoesOffHoweverItsCartLeaves(t *testing.T) {
 	for name, leave := range map[string]func(w *testkit.World, tx *world.Tx, c *cart.Cart){
 		"rolls off": func(_ *testkit.World, _ *world.Tx, c *cart.Cart) { c.SetSpeed(0.4) },
 		"is broken": func(_ *testkit.World, _ *world.Tx, c *cart.Cart) { c.Hurt(5, block.LavaDamageSource{}) },
-		"unloads":   func(w *testkit.World, tx *world.Tx, _ *cart.Cart) { w.Trains.UnloadAll(tx) },
+		"unloads":   func(w *testkit.World, tx *world.Tx, _ *cart.Cart) { testkit.DetachAll(tx) },
 	} {
 		w := testkit.NewWorld(t)
 		track := w.Lay("brake E1 detector E1 plain E30")

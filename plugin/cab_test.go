@@ -9,9 +9,9 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/go-gl/mathgl/mgl64"
@@ -101,9 +101,9 @@ func TestCabPlayed(t *testing.T) {
 			r.open()
 			r.press("Uncouple")
 			var since int64
-			r.w.Do(func(*world.Tx) { since = r.train.Locomotive().Yard().Ticks() })
+			r.w.Do(func(*world.Tx) { since = testkit.Ticks(r.train.Locomotive()) })
 			r.expect("the cart to stay free", func(train *locomotive.Train) bool {
-				return train.Locomotive().Yard().Ticks() > since+3 && len(train.Trailers()) == left
+				return testkit.Ticks(train.Locomotive()) > since+3 && len(train.Trailers()) == left
 			})
 		}
 		r.w.Do(func(tx *world.Tx) { r.train.SetFuel(tx, 0) })

@@ -3,11 +3,7 @@ package plugin
 import (
 	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/player"
-	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
-	"github.com/dragonfly-trains/trains/plugin/leash"
-	"github.com/dragonfly-trains/trains/plugin/locomotive"
-	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 // Config describes how trains are added to a server.
@@ -39,49 +35,4 @@ func Install(conf server.Config, path string) (*server.Server, *Trains, error) {
 		return nil, nil, err
 	}
 	return c.NewServer(conf)
-}
-
-// cartRules returns what s asks of carts.
-func cartRules(s *config.Settings) cart.Rules {
-	p := s.Physics
-	r := cart.Rules{
-		Rules: railphysics.Rules{
-			Limit: [...]float64{
-				railphysics.NoCopper: p.MaxSpeed, railphysics.Fresh: p.CopperSpeed, railphysics.Exposed: p.ExposedCopperSpeed,
-				railphysics.Weathered: p.WeatheredCopperSpeed, railphysics.Oxidised: p.OxidisedCopperSpeed,
-			},
-			AirMomentum: p.AirMomentum, Slipperiness: p.BlockSlipperiness, FastFlight: p.FastFlight,
-			FurnaceIgnoresSlopes: p.FurnaceIgnoresSlopes, UniformTrailerDrag: p.UniformTrailerDrag, TrailersIgnoreBrakes: p.TrailersIgnoreBrakes,
-		},
-		NoTrainFallDamage: p.NoTrainFallDamage, PushImmunity: p.PushImmunity,
-		MaxPerChunk: s.Carts.MaxPerChunk, MaxPerWorld: s.Carts.MaxPerWorld, TNT: s.Carts.TNT, Forced: s.Carts.Movement == config.Forced,
-	}
-	for i := range r.Limit {
-		r.Limit[i] /= cart.TicksPerSecond
-	}
-	return r
-}
-
-// trainRules returns what s asks of trains.
-func trainRules(s *config.Settings) locomotive.Rules {
-	r := locomotive.Rules{Toggle: s.Trains.PoweredRailToggle}
-	if s.Trains.Enabled {
-		r.MaxTrailers, r.Penalty, r.AutoPull = s.Trains.MaxTrailers, s.Trains.SpeedPenalty, s.Trains.FuelAutoPull
-	}
-	switch {
-	case !s.Leash.Enabled:
-	case s.Leash.Style == config.Direct:
-		r.Leash = leash.Direct
-	default:
-		r.Leash = leash.Knot
-	}
-	return r
-}
-
-// railwayRules returns what s asks of the railway around the trains.
-func railwayRules(s *config.Settings) config.Railway {
-	if !s.Trains.Enabled {
-		return config.Railway{}
-	}
-	return s.Railway
 }

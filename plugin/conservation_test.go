@@ -140,7 +140,7 @@ var actions = []action{
 	{"push", 8, onCart(func(t turn) { t.cart.SetSpeed(t.Float64()*2 - 1) })},
 	{"fuel", 20, onTrain(func(t turn) {
 		t.player.SetHeldItems(item.NewStack(item.Coal{}, 1), item.Stack{})
-		t.train.Feed(t.player)
+		testkit.Feed(t.train, t.player)
 	})},
 	{"uncouple", 4, onTrain(func(t turn) { t.train.Uncouple(t.tx, t.cart) })},
 	{"turn round", 4, onTrain(func(t turn) { t.train.Turn(t.tx) })},
@@ -168,7 +168,7 @@ var actions = []action{
 			t.tx.SetBlock(beside, block.RedstoneBlock{}, nil)
 		}
 	})},
-	{"unload", 3, unchanging(func(p *sandpit) { p.w.Do(p.w.Trains.UnloadAll) })},
+	{"unload", 3, unchanging(func(p *sandpit) { p.w.Do(testkit.DetachAll) })},
 	{"restart", 1, unchanging(func(p *sandpit) {
 		p.close()
 		p.open()

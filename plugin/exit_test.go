@@ -55,7 +55,7 @@ func TestWhereRidersGetOff(t *testing.T) {
 			for offset, b := range test.blocks {
 				tx.SetBlock(testkit.Origin.Add(offset), b, layout.Quiet)
 			}
-			c.Leave(p)
+			testkit.Leave(c, p)
 			if got := p.Position().Sub(testkit.Origin.Vec3Middle()); got.Sub(test.want).Len() > 1e-6 {
 				t.Errorf("%s: the rider got off at %v, want %v", name, got, test.want)
 			}

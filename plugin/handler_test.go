@@ -12,6 +12,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 	"github.com/go-gl/mathgl/mgl64"
@@ -74,7 +75,7 @@ func (o *outing) take(t *testing.T, h everyEvent) {
 		_ = o.cargo.Inventory().SetItem(0, item.NewStack(item.Diamond{}, 9))
 		p.SetGameMode(world.GameModeSurvival)
 		p.SetHeldItems(item.NewStack(item.Coal{}, 3), item.Stack{})
-		o.loco.Click(p)
+		testkit.Click(o.loco, p)
 		held, _ := p.HeldItems()
 		o.coalLeft = held.Count()
 		// Nothing on the way may kill the driver, or hand them the cargo.
@@ -84,7 +85,7 @@ func (o *outing) take(t *testing.T, h everyEvent) {
 	o.coupled = o.cargo.Locomotive() != nil
 	driver.Do(func(_ *world.Tx, p *player.Player) {
 		o.rode = o.seat.Board(p)
-		o.stuck = !o.seat.Leave(p)
+		o.stuck = !testkit.Leave(o.seat, p)
 		o.seat.Board(p)
 	})
 	w.Step(90)
@@ -161,7 +162,7 @@ func TestHandlerMayDoAnythingInAnyEvent(t *testing.T) {
 		"teleport it far":       func(_ *outing, tx *world.Tx, c *cart.Cart) { c.Teleport(tx, mgl64.Vec3{100, 300}) },
 		"untag it":              func(_ *outing, _ *world.Tx, c *cart.Cart) { c.RemoveTag(cart.TagTrain) },
 		"eject":                 func(o *outing, tx *world.Tx, _ *cart.Cart) { o.seat.Eject(tx) },
-		"assemble":              eachTrain(func(_ *world.Tx, t *locomotive.Train) { t.Assemble(7) }),
+		"assemble":              eachTrain(func(tx *world.Tx, t *locomotive.Train) { testkit.Engine(t).Assemble(vehicle.Enter(tx), 7) }),
 		"restart":               eachTrain(func(tx *world.Tx, t *locomotive.Train) { t.Stop(tx); t.Start(tx) }),
 		"uncouple": eachTrain(func(tx *world.Tx, t *locomotive.Train) {
 			for _, c := range t.Trailers() {

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/df-mc/dragonfly/server/cmd"
+	"github.com/dragonfly-trains/trains/plugin/internal/sim"
+	"github.com/dragonfly-trains/trains/plugin/internal/traincommand"
+
 	"github.com/df-mc/dragonfly/server"
-	"github.com/df-mc/dragonfly/server/entity"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
-	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
 )
 
@@ -35,13 +36,20 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 	if conf.SaveInterval == 0 {
 		conf.SaveInterval = c.Settings.Saving.Interval()
 	}
-	s, err := t.openStore(conf.WorldProvider, c.Folder, conf.ReadOnlyWorld, nil)
+	if conf.WorldProvider == nil {
+		conf.WorldProvider = world.NopProvider{}
+	}
+	dir, err := storeDir(conf.WorldProvider, c.Folder)
 	if err != nil {
 		return nil, nil, err
 	}
-	var realms [3]*realm
+	s, err := t.sim.Saver.Open(store.Config{Dir: dir, ReadOnly: conf.ReadOnlyWorld, Provider: conf.WorldProvider})
+	if err != nil {
+		return nil, nil, err
+	}
+	var sims [len(dimensions)]*sim.World
 	for i, dim := range dimensions {
-		realms[i], _ = t.newRealm(s, dim, false)
+		sims[i], _ = t.sim.NewWorld(s, dim, false)
 	}
 	if conf.PlayerProvider == nil {
 		conf.PlayerProvider = player.NopProvider{}
@@ -51,7 +59,7 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 		saved = s.Players(conf.PlayerProvider)
 		conf.PlayerProvider = saved
 	}
-	conf.WorldProvider, conf.PlayerProvider, conf.Entities = s, players{conf.PlayerProvider, t}, t.entities(conf.Entities)
+	conf.WorldProvider, conf.PlayerProvider, conf.Entities = s, players{conf.PlayerProvider, t.sim}, t.sim.EntityRegistry(conf.Entities)
 	saveInterval := takeOver(s, &conf.SaveInterval)
 
 	var failures []error
@@ -63,7 +71,7 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 				failures = append(failures, err)
 				return nil, err
 			}
-			return t.hub.Listener(l), nil
+			return t.sim.Hub.Listener(l), nil
 		}
 	}
 
@@ -77,14 +85,15 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 		_ = conf.PlayerProvider.Close()
 		return nil, nil, fmt.Errorf("no listener came up: %w", errors.Join(failures...))
 	}
-	t.hub.Player = srv.Player
+	t.sim.Hub.Player = srv.Player
 	for i, w := range worlds {
-		realms[i].bind(w, srv.World(), saveInterval)
+		sims[i].Start(w, srv.World(), saveInterval)
 	}
 	if saved != nil {
 		saved.Start(func(dim world.Dimension) *world.World { return worlds[max(slices.Index(dimensions[:], dim), 0)] })
 	}
-	t.registerCommand()
+	// Dragonfly keeps one set of commands for the whole process, so this acts on the server that was built last.
+	cmd.Register(traincommand.New(traincommand.Host{Server: t.sim, Operator: t.Operator, Reload: t.Reload}))
 	return srv, t, nil
 }
 
@@ -108,24 +117,28 @@ func (t *Trains) NewWorld(conf world.Config, folder string) (*world.World, error
 		conf.Provider = world.NopProvider{Set: settings}
 	}
 
-	s, clock := t.sharing(conf.Provider, folder)
+	dir, err := storeDir(conf.Provider, folder)
+	if err != nil {
+		return nil, err
+	}
+	s, first := t.sim.StoreIn(dir)
 	if s == nil {
-		var err error
-		if s, err = t.openStore(conf.Provider, folder, conf.ReadOnly, func() { t.forget(s) }); err != nil {
+		s, err = t.sim.Saver.Open(store.Config{Dir: dir, ReadOnly: conf.ReadOnly, Provider: conf.Provider, Closed: func() { t.sim.Forget(s) }})
+		if err != nil {
 			return nil, err
 		}
 	}
 	if s.ReadOnly() != conf.ReadOnly {
 		return nil, fmt.Errorf("the worlds of %s must all be read-only, or none of them", folder)
 	}
-	r, ok := t.newRealm(s, conf.Dim, conf.Synchronous)
+	simulated, ok := t.sim.NewWorld(s, conf.Dim, conf.Synchronous)
 	if !ok {
 		return nil, fmt.Errorf("%s already has a world of the dimension %v", folder, conf.Dim)
 	}
-	conf.Provider, conf.Entities = r.ledger.Provider(), t.entities(conf.Entities)
+	conf.Provider, conf.Entities = simulated.Provider(), t.sim.EntityRegistry(conf.Entities)
 	saveInterval := takeOver(s, &conf.SaveInterval)
 	w := conf.New()
-	r.bind(w, clock, saveInterval)
+	simulated.Start(w, first, saveInterval)
 	return w, nil
 }
 
@@ -143,7 +156,7 @@ func takeOver(s *store.Store, interval *time.Duration) time.Duration {
 // world is not saved.
 func storeDir(provider world.Provider, folder string) (string, error) {
 	switch provider.(type) {
-	case nil, world.NopProvider, *world.NopProvider:
+	case world.NopProvider, *world.NopProvider:
 		return "", nil
 	}
 	if folder == "" {
@@ -152,54 +165,13 @@ func storeDir(provider world.Provider, folder string) (string, error) {
 	return filepath.Abs(filepath.Join(folder, storeName))
 }
 
-func (t *Trains) openStore(provider world.Provider, folder string, readOnly bool, closed func()) (*store.Store, error) {
-	dir, err := storeDir(provider, folder)
-	if err != nil {
-		return nil, err
-	}
-	if provider == nil {
-		provider = world.NopProvider{}
-	}
-	return t.saver.Open(store.Config{Dir: dir, ReadOnly: readOnly, Provider: provider, Closed: closed})
-}
-
-// sharing returns the store that is open for folder, if any, and the first world
-// that was made with it.
-func (t *Trains) sharing(provider world.Provider, folder string) (*store.Store, *world.World) {
-	dir, _ := storeDir(provider, folder)
-	for _, r := range t.realmList() {
-		if dir != "" && r.store.Dir() == dir {
-			return r.store, r.world()
-		}
-	}
-	return nil, nil
-}
-
-// entities returns the registry reg with the carts added, or Dragonfly's own if reg
-// is empty.
-func (t *Trains) entities(reg world.EntityRegistry) world.EntityRegistry {
-	if len(reg.Types()) == 0 {
-		reg = entity.DefaultRegistry
-	}
-	others := slices.DeleteFunc(reg.Types(), func(typ world.EntityType) bool {
-		_, ours := cart.KindOf(typ.EncodeEntity())
-		return ours
-	})
-	return reg.Config().New(append(others, cart.Types(t.yardOf)...))
-}
-
 // players stands a rider beside the track before they are saved. Saving is the only
 // step that comes in time on every way out: quitting, being kicked and shutting down.
 type players struct {
 	player.Provider
-	trains *Trains
+	sim *sim.Server
 }
 
 func (p players) Save(id uuid.UUID, data player.Config, w *world.World) error {
-	if y := p.trains.yardOf(w); y != nil {
-		if exit, riding := y.Abandon(id, data.Position); riding {
-			data.Position, data.Velocity, data.FallDistance = exit, mgl64.Vec3{}, 0
-		}
-	}
-	return p.Provider.Save(id, data, w)
+	return p.Provider.Save(id, p.sim.Standing(id, data, w), w)
 }

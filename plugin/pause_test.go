@@ -12,7 +12,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item/enchantment"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin/bot"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"

@@ -58,7 +58,7 @@ func TestHandlerThatMovesTheFuelDoublesNothing(t *testing.T) {
 			for e := range tx.Players() {
 				if from == "hand" {
 					p = e.(*player.Player)
-					train.Feed(p)
+					testkit.Feed(train, p)
 					held, _ := p.HeldItems()
 					total += held.Count()
 				}

@@ -304,8 +304,8 @@ func TestVanillaCartsAreTakenOverOnce(t *testing.T) {
 					diamonds, _ := c.Inventory().Item(5)
 					if !c.OnRails() || c.Position().X() != 9.5 || c.NameTag() != "Loot" || !c.HasTag("old") ||
 						!diamonds.Equal(item.NewStack(item.Diamond{}, 7)) || len(c.Inventory().Items()) != 1 ||
-						len(c.State().Sealed) != 1 || c.State().Sealed[0]["Name"] != "addon:gadget" {
-						t.Errorf("in run %d the cart is %+v", round+1, c.State())
+						len(testkit.Vehicle(c).State().Sealed) != 1 || testkit.Vehicle(c).State().Sealed[0]["Name"] != "addon:gadget" {
+						t.Errorf("in run %d the cart is %+v", round+1, testkit.Vehicle(c).State())
 					}
 				})
 				if round == 0 {

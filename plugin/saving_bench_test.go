@@ -12,6 +12,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world/mcdb"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -41,7 +42,7 @@ func packedFolder(b *testing.B, carts int) *worldFolder {
 // nativeCart is an entity that Dragonfly saves itself, with the data of a cart.
 type nativeCart struct {
 	idle
-	cart.State
+	vehicle.State
 }
 
 func (n *nativeCart) Apply(data *world.EntityData) { data.Data = n }
@@ -72,10 +73,10 @@ func nativeTwin(b *testing.B, w *testkit.World, carts int) *world.World {
 	}
 	twin := world.Config{Provider: db, Synchronous: true, Log: testkit.Log(b)}.New()
 	b.Cleanup(func() { _ = twin.Close() })
-	var states []cart.State
+	var states []vehicle.State
 	w.Do(func(tx *world.Tx) {
 		for _, c := range w.Trains.Carts(tx) {
-			states = append(states, c.State())
+			states = append(states, testkit.Vehicle(c).State())
 		}
 	})
 	twin.Do(func(tx *world.Tx) {

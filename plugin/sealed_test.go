@@ -45,7 +45,7 @@ func TestUnknownCargoOutlivesItsCart(t *testing.T) {
 				carts := w.Trains.Carts(tx)
 				if len(carts) != 1 {
 					t.Errorf("there are %d carts, want the one placed again", len(carts))
-				} else if s := carts[0].State(); len(s.Sealed) != 1 || s.Sealed[0]["Name"] != "addon:gadget" || s.Sealed[0]["Count"] != byte(1) || s.Cargo != nil {
+				} else if s := testkit.Vehicle(carts[0]).State(); len(s.Sealed) != 1 || s.Sealed[0]["Name"] != "addon:gadget" || s.Sealed[0]["Count"] != byte(1) || s.Cargo != nil {
 					t.Errorf("the cart is %+v", s)
 				}
 			})

@@ -247,8 +247,8 @@ func TestUnloadingShutsWindows(t *testing.T) {
 	w := testkit.NewWorld(t)
 	chest := w.Cart(cart.Chest, w.Lay("E3")[1])
 	c := tapWorld(t, w, chest.Position().Add(mgl64.Vec3{0, 0, 2}))
-	c.do(w, func(_ *world.Tx, p *player.Player) { chest.Click(p) })
-	w.Do(w.Trains.UnloadAll)
+	c.do(w, func(_ *world.Tx, p *player.Player) { testkit.Click(chest, p) })
+	w.Do(testkit.DetachAll)
 	var story []string
 	for _, pk := range c.take() {
 		switch pk := pk.(type) {

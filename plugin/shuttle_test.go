@@ -175,7 +175,7 @@ func TestRestoredTenderKeepsItsFuel(t *testing.T) {
 	folder, conf := t.TempDir(), world.Config{Synchronous: true}
 	w := openSaved(t, testkit.NewTrains(t), conf, folder)
 	train := w.Train(w.Lay("E10")[6], cart.Chest, cart.Chest)
-	id, drain := train.ID(), train.Trailers()[0].Body().Piece.Pos().Side(cube.FaceDown)
+	id, drain := train.ID(), testkit.Body(train.Trailers()[0]).Piece.Pos().Side(cube.FaceDown)
 	coal, bucket := item.NewStack(item.Coal{}, 5), item.NewStack(item.Bucket{}, 1)
 	w.Do(func(tx *world.Tx) {
 		train.Stop(tx)

@@ -17,8 +17,8 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin"
-	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -98,8 +98,8 @@ func (s *site) until(what string, done func() bool) {
 // pass waits for some ticks of the world that c is in.
 func (s *site) pass(c *cart.Cart, ticks int64) {
 	var end int64
-	s.Overworld.Do(func(*world.Tx) { end = c.Yard().Ticks() + ticks })
-	s.until("time to pass", func() bool { return c.Yard().Ticks() >= end })
+	s.Overworld.Do(func(*world.Tx) { end = testkit.Ticks(c) + ticks })
+	s.until("time to pass", func() bool { return testkit.Ticks(c) >= end })
 }
 
 // guest is a bot on a site.

@@ -10,9 +10,9 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -374,7 +374,7 @@ func TestStationsMakeAShuttle(t *testing.T) {
 			t.Errorf("with %d trailers it called at %v, want laps of %v", trailers, got, lap)
 		}
 		untilCallingAt := func(p railphysics.Piece) {
-			w.Until(600, func() bool { return calling(train) && train.Locomotive().Body().Piece.Pos() == p.Pos() })
+			w.Until(600, func() bool { return calling(train) && testkit.Body(train.Locomotive()).Piece.Pos() == p.Pos() })
 		}
 		untilCallingAt(west)
 		w.Until(30, func() bool { return !calling(train) })

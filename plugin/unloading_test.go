@@ -250,15 +250,15 @@ func TestThreeTrainsKeepTheirCartsForAHundredThousandTicks(t *testing.T) {
 		w.Do(func(tx *world.Tx) {
 			for _, train := range w.Trains.Loaded(tx) {
 				train.SetFuel(tx, locomotive.MaxFuel)
-				heads = append(heads, train.Trail().Head)
+				heads = append(heads, testkit.Engine(train).Trail().Head)
 			}
 		})
 		w.Step(1000)
-		w.Do(w.Trains.UnloadAll)
+		w.Do(testkit.DetachAll)
 		w.Do(func(tx *world.Tx) {
 			var got [][]int64
 			for i, train := range w.Trains.Loaded(tx) {
-				if got = append(got, memberIDs(train)); train.Trail().Head < heads[i]+120 {
+				if got = append(got, memberIDs(train)); testkit.Engine(train).Trail().Head < heads[i]+120 {
 					t.Errorf("train %d did not finish a lap in round %d", train.ID(), round)
 				}
 			}

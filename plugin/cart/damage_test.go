@@ -170,7 +170,7 @@ func TestRiderOfALooseCartTakesItsFall(t *testing.T) {
 		fill(w, at(1, 0, 5), at(1, 0, 5), tc.into)
 		teleport(w, c, at(1, tc.height, 5).Vec3Middle().Sub(mgl64.Vec3{0, 0.01}))
 		rider := seat(t, w, c)
-		w.Until(200, func() bool { return c.Body().Grounded })
+		w.Until(200, func() bool { return testkit.Body(c).Grounded })
 		rider.Do(func(_ *world.Tx, p *player.Player) {
 			if p.Health() != tc.health {
 				t.Errorf("%s: health is %v, want %v", name, p.Health(), tc.health)

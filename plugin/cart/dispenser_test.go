@@ -81,7 +81,7 @@ func TestSneakClickSwapsTheDispensersSide(t *testing.T) {
 	c := w.Cart(cart.Dispenser, w.Lay("activator E1")[0])
 	w.Player(at(0, 0, 3).Vec3(), world.GameModeSurvival).Do(func(_ *world.Tx, p *player.Player) {
 		p.StartSneaking()
-		c.Click(p)
+		testkit.Click(c, p)
 	})
 	stock(w, c, coal(1))
 	w.Step(1)

@@ -1,5 +1,4 @@
-// Package cart holds the six minecarts: their entity types and items, seats,
-// cargo, damage and contact.
+// Package cart holds the six minecarts, as hosts use them.
 //
 // A cart is a Dragonfly entity, so a handler or a search of the world finds one
 // with a type assertion:
@@ -9,9 +8,6 @@
 //			c.Inventory().AddItem(item.NewStack(item.Coal{}, 64))
 //		}
 //	}
-//
-// Carts do not move themselves, because Dragonfly ticks entities in a random
-// order. Each belongs to the Yard of its world, which is stepped once a tick.
 //
 // Like any entity, a cart may be used only in the transaction that it was found in.
 // To come back to one, keep its handle or its ID.

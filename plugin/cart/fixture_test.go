@@ -56,7 +56,7 @@ func teleport(w *testkit.World, c *cart.Cart, pos mgl64.Vec3) {
 func seat(t *testing.T, w *testkit.World, c *cart.Cart) testkit.Player {
 	t.Helper()
 	rider := w.Player(c.Position(), world.GameModeSurvival)
-	rider.Do(func(_ *world.Tx, p *player.Player) { c.Click(p) })
+	rider.Do(func(_ *world.Tx, p *player.Player) { testkit.Click(c, p) })
 	if c.Rider() == nil {
 		t.Fatal("the player did not get in")
 	}

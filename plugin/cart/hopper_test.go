@@ -243,7 +243,7 @@ func TestHopperCartCollectsTheSameWhereverTheTickFalls(t *testing.T) {
 						if !coupled {
 							c.SetSpeed(railphysics.TopSpeed)
 						}
-						return slices.Index(track, c.Body().Piece) > runUp+4
+						return slices.Index(track, testkit.Body(c).Piece) > runUp+4
 					})
 					if taken := coalIn(c.Inventory()) == 1; taken != tc.taken {
 						t.Errorf("coupled %v, phase %.2f, at %.2f: taken is %v", coupled, phase, c.Speed(), taken)

@@ -1,55 +1,36 @@
 package cart
 
-import "github.com/dragonfly-trains/trains/plugin/internal/wire"
+import (
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+)
 
 // Kind is one of the six sorts of minecart.
-type Kind uint8
+type Kind vehicle.Kind
 
 // The kinds of cart.
 const (
-	Minecart Kind = iota
-	Chest
-	Hopper
-	TNT
-	Furnace
-	Dispenser
+	Minecart  = Kind(vehicle.Minecart)
+	Chest     = Kind(vehicle.Chest)
+	Hopper    = Kind(vehicle.Hopper)
+	TNT       = Kind(vehicle.TNT)
+	Furnace   = Kind(vehicle.Furnace)
+	Dispenser = Kind(vehicle.Dispenser)
 )
 
-// kinds lists what sets each Kind apart. The identifier serves both its entity
-// and its item.
-var kinds = [...]struct {
-	name, identifier string
-	model            wire.Model
-}{
-	Minecart:  {"minecart", "minecraft:minecart", wire.Model{}},
-	Chest:     {"chest", "minecraft:chest_minecart", wire.Model{Slots: 27}},
-	Hopper:    {"hopper", "minecraft:hopper_minecart", wire.Model{Slots: 5, Hopper: true}},
-	TNT:       {"TNT", "minecraft:tnt_minecart", wire.Model{}},
-	Furnace:   {"furnace", "trains:furnace_minecart", wire.Model{}},
-	Dispenser: {"dispenser", "trains:dispenser_minecart", wire.Model{Slots: 9}},
-}
-
 // Kinds returns every Kind.
-func Kinds() []Kind { return []Kind{Minecart, Chest, Hopper, TNT, Furnace, Dispenser} }
-
-// KindOf returns the Kind with the identifier given.
-func KindOf(identifier string) (Kind, bool) {
-	for k := range kinds {
-		if kinds[k].identifier == identifier {
-			return Kind(k), true
-		}
+func Kinds() (kinds []Kind) {
+	for _, k := range vehicle.Kinds() {
+		kinds = append(kinds, Kind(k))
 	}
-	return 0, false
+	return kinds
 }
 
 // String returns a short name for k, such as "chest".
-func (k Kind) String() string { return kinds[k].name }
+func (k Kind) String() string { return vehicle.Kind(k).String() }
 
 // Identifier returns the name of k's entity and item, such as "minecraft:minecart".
-func (k Kind) Identifier() string { return kinds[k].identifier }
+func (k Kind) Identifier() string { return vehicle.Kind(k).Identifier() }
 
-// Slots returns the size of the inventory that a cart of kind k has, or 0.
-func (k Kind) Slots() int { return kinds[k].model.Slots }
-
-// vanilla reports whether Bedrock has an entity and an item for k.
-func (k Kind) vanilla() bool { return k != Furnace && k != Dispenser }
+// Item returns the item that places a cart of kind k.
+func (k Kind) Item() world.Item { return vehicle.Kind(k).Item() }

@@ -13,9 +13,9 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/df-mc/dragonfly/server/world/mcdb"
-	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
@@ -127,7 +127,7 @@ func TestCartComesOutOfAPortalBeyondThoseThatStandThere(t *testing.T) {
 	c.SetSpeed(0.4)
 	overworld.Until(200, c.Dead)
 	carts := cartsOf(nether)
-	if c = carts[len(carts)-1]; len(carts) != 3 || c.Body().Piece != track[2] || c.Velocity().X() < 0.3 {
+	if c = carts[len(carts)-1]; len(carts) != 3 || testkit.Body(c).Piece != track[2] || c.Velocity().X() < 0.3 {
 		t.Errorf("the last of %d carts is at %.2f going %.2f", len(carts), c.Position(), c.Velocity())
 	}
 }
@@ -204,7 +204,7 @@ func TestCartComesToRestThroughEndPortals(t *testing.T) {
 		stock(overworld, c, coal(7))
 		c.SetSpeed(2)
 		c = arrival(t, c, overworld, end)
-		if end.Step(300); c.Dead() || !c.Body().Grounded {
+		if end.Step(300); c.Dead() || !testkit.Body(c).Grounded {
 			t.Fatalf("the cart fell off the platform, to %.1f", c.Position())
 		}
 

@@ -11,6 +11,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -90,7 +91,7 @@ func TestWhatHoppersMayDoToAFirstTrailer(t *testing.T) {
 			if tc.change != nil {
 				tc.change(w, train)
 			}
-			inv, want := trade(w, c, c.Body().Piece.Pos()), tc.takes
+			inv, want := trade(w, c, testkit.Body(c).Piece.Pos()), tc.takes
 			if inv != c.Inventory() {
 				want = tc.gives
 			}
@@ -116,7 +117,7 @@ func TestTenderDrawsOnlyFuelFromABlockThatChooses(t *testing.T) {
 	} {
 		w, train := stopped(t, cart.Hopper, cart.Chest)
 		c := train.Trailers()[0]
-		if pos := c.Body().Piece.Pos().Side(cube.FaceUp); tc.contents == nil {
+		if pos := testkit.Body(c).Piece.Pos().Side(cube.FaceUp); tc.contents == nil {
 			w.Set(pos, tc.above)
 		} else {
 			container(w, pos, tc.above, tc.contents...)
@@ -159,10 +160,11 @@ func TestTenderOffTheRailsKeepsItsRole(t *testing.T) {
 	feeder := container(w, cell.Side(cube.FaceUp), hopper(cube.FaceDown), rawIron, coal(1))
 	drain := container(w, cell.Side(cube.FaceDown), hopper(cube.FaceDown))
 	// A real trailer drops out once it stops on the ground, so the test tows this one.
-	c.Join(train.Locomotive())
-	c.SetRole(cart.Tender)
+	towed := testkit.Vehicle(c)
+	towed.SetLocomotive(testkit.Vehicle(train.Locomotive()))
+	towed.SetRole(vehicle.Tender)
 	for range 32 {
-		w.Do(func(*world.Tx) { c.Step(c.Drive()) })
+		w.Do(func(tx *world.Tx) { towed.Step(vehicle.Enter(tx), towed.Drive()) })
 		w.Step(1)
 	}
 	if held(c.Inventory()) != [3]int{0, 0, 6} || held(drain) != [3]int{0, 1, 0} {

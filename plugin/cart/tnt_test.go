@@ -12,9 +12,9 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin"
-	"github.com/dragonfly-trains/trains/plugin/bot"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -59,7 +59,7 @@ func plunge(height int) harm {
 	return func(w *testkit.World, c *cart.Cart) {
 		fill(w, at(1, -1, 5), at(1, -1, 5), block.Stone{})
 		teleport(w, c, at(1, height, 5).Vec3Middle())
-		w.Until(100, func() bool { return c.Dead() || c.Body().Grounded })
+		w.Until(100, func() bool { return c.Dead() || testkit.Body(c).Grounded })
 	}
 }
 
@@ -199,7 +199,7 @@ func TestBlastWaitsForTheLandAroundIt(t *testing.T) {
 		viewer.Load(tx, 1)
 		c.Hurt(1, block.FireDamageSource{})
 	})
-	w.Await("the longest fuse", func(*world.Tx) bool { return c.Dead() || c.Yard().Ticks() > 40 })
+	w.Await("the longest fuse", func(*world.Tx) bool { return c.Dead() || testkit.Ticks(c) > 40 })
 	w.Do(func(tx *world.Tx) {
 		if c.Dead() {
 			t.Error("it went off beside land that is not loaded")
@@ -268,8 +268,8 @@ func TestPrimingByHand(t *testing.T) {
 			user.Do(func(_ *world.Tx, p *player.Player) {
 				p.SetHeldItems(tc.held, item.Stack{})
 				// A burning fuse takes nothing more.
-				c.Click(p)
-				c.Click(p)
+				testkit.Click(c, p)
+				testkit.Click(c, p)
 				if left, _ := p.HeldItems(); !left.Equal(tc.left) {
 					t.Errorf("left with %v, want %v", left, tc.left)
 				}

@@ -1,3 +1,6 @@
+// Package command lets a host run /train, or any other command, from outside the game:
+//
+//	go command.Console{Out: os.Stdout}.Serve(os.Stdin)
 package command
 
 import (
@@ -11,6 +14,14 @@ import (
 	"github.com/sandertv/gophertunnel/minecraft/text"
 )
 
+// Privileged is a command source, other than a player, that may be an operator. A
+// host's own console implements it; any other source is taken not to be one.
+type Privileged interface {
+	cmd.Source
+	// TrainOperator reports whether the source may use all of /train.
+	TrainOperator() bool
+}
+
 // Console runs any registered command as an operator who is in no world. It waits
 // for worlds, so it must not be used from one of their transactions.
 type Console struct {
@@ -23,7 +34,8 @@ func (c Console) Serve(in io.Reader) {
 	lines := bufio.NewReader(in)
 	for {
 		line, err := lines.ReadString('\n')
-		if c.Run(line); err != nil {
+		c.Run(line)
+		if err != nil {
 			return
 		}
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -19,7 +19,7 @@ func TestLoopCanBeFollowedAllTheWayRound(t *testing.T) {
 	}
 	w.Do(func(tx *world.Tx) {
 		for i, p := range track {
-			if next, _, stop := railphysics.Follow(cart.YardOf(tx).Land(), p); stop != railphysics.Clear || next != track[(i+1)%len(track)] {
+			if next, _, stop := railphysics.Follow(vehicle.Enter(tx).Land(), p); stop != railphysics.Clear || next != track[(i+1)%len(track)] {
 				t.Errorf("piece %d leads to %+v, with stop %d", i, next, stop)
 			}
 		}

@@ -1,55 +1,49 @@
-// Package leash draws the ropes between the carts of a train.
-//
-//	if changed || leash.Due(carts[0]) {
-//		leash.Show(carts, leash.Knot)
-//	}
-//	leash.Expire(looseCart) // every tick, for carts in no train
+// Package leash draws the leashes between the carts of a train. The plugin's own tick
+// drives it, and hosts have no use for it.
 package leash
 
-import "github.com/dragonfly-trains/trains/plugin/cart"
-
-const (
-	// RefreshTicks is how often a rope is sent again, for a client that missed it.
-	RefreshTicks = 20
-	// StaleTicks is how long a rope outlives the last time it was shown.
-	StaleTicks = 60
+import (
+	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 )
 
-// Style is how a rope is tied to the cart ahead.
-type Style uint8
-
 const (
-	// None draws no ropes.
-	None Style = iota
-	// Knot ties each rope to a leash knot that rides the cart ahead.
-	Knot
-	// Direct ties each rope to the cart ahead itself.
-	Direct
+	// refreshTicks is how often a leash is sent again, for a client that missed it.
+	refreshTicks = 20
+	// staleTicks is how long a leash outlives the last time that it was shown.
+	staleTicks = 60
 )
 
-// Due reports whether the ropes of the chain that head leads are to be refreshed
-// in this tick. Different trains fall due in different ticks.
-func Due(head *cart.Cart) bool { return (head.Yard().Ticks()+head.ID())%RefreshTicks == 0 }
+// Chain is the leashes of one train. Its zero value has shown none.
+type Chain struct {
+	revision int
+	settings config.Leash
+}
 
-// Show ties each cart of chain to the one before it, or sends the rope again if
-// it is tied already.
-func Show(chain []*cart.Cart, style Style) {
-	for i := 1; i < len(chain); i++ {
-		if style == None {
-			Release(chain[i])
-			continue
+// Update puts each of carts on a leash to the one before it, if revision or the settings
+// have changed since the last time or a refresh is due.
+func (ch *Chain) Update(tx *vehicle.Tx, carts []*vehicle.Cart, revision int) {
+	// Different trains fall due in different ticks.
+	now, due := Chain{revision, tx.Rules.Leash}, (tx.Tick()+carts[0].ID())%refreshTicks == 0
+	if *ch == now && !due {
+		return
+	}
+	*ch = now
+	for i, c := range carts[1:] {
+		if now.settings.Enabled {
+			c.SetLeash(vehicle.Leash{Holder: carts[i], Knot: now.settings.Style != config.Direct, Shown: tx.Tick()})
+		} else {
+			Release(c)
 		}
-		chain[i].SetLead(chain[i-1], style == Knot)
-		chain[i].Tied = chain[i].Yard().Ticks()
 	}
 }
 
-// Release takes the rope off c.
-func Release(c *cart.Cart) { c.SetLead(nil, false) }
+// Release takes c off its leash.
+func Release(c *vehicle.Cart) { c.SetLeash(vehicle.Leash{}) }
 
-// Expire takes the rope off c if nothing has shown it for StaleTicks.
-func Expire(c *cart.Cart) {
-	if c.Lead() != nil && c.Yard().Ticks()-c.Tied >= StaleTicks {
+// Expire takes c off a leash that nothing has shown for three seconds.
+func Expire(tx *vehicle.Tx, c *vehicle.Cart) {
+	if l := c.Leash(); l.Holder != nil && tx.Tick()-l.Shown >= staleTicks {
 		Release(c)
 	}
 }

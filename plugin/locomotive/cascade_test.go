@@ -10,6 +10,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -52,7 +53,7 @@ func TestFullTrainHoldsSpeedAndSpacing(t *testing.T) {
 					l.spaced(train)
 					for _, c := range train.Trailers() {
 						l.near("a trailer's speed", c.Speed(), 1.2)
-						if p, _ := c.Body().Forward(); !slices.Contains(l.track, p) {
+						if p, _ := testkit.Body(c).Forward(); !slices.Contains(l.track, p) {
 							t.Fatalf("the trailer at %v faces %v", c.Position(), c.Rotation())
 						}
 					}
@@ -239,7 +240,7 @@ func TestNoJunctionTurnsATrainRound(t *testing.T) {
 				l.Step(8)
 				l.coupled(train, carts...)
 				for _, c := range train.Carts() {
-					p, _ := c.Body().Forward()
+					p, _ := testkit.Body(c).Forward()
 					if out := c.Position().Sub(centre.Vec3Middle()); !c.OnRails() || p.Out() == arm[0].Out() || c.Velocity().Dot(out.Normalize()) < 1.69 {
 						t.Fatalf("shape %d without %q, from the %v: a cart is at %v doing %v", shape, missing, arm[0].Out(), out, c.Velocity())
 					}

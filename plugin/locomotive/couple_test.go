@@ -9,6 +9,8 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/leash"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -129,7 +131,7 @@ func TestDisconnecting(t *testing.T) {
 	for why, act := range map[trailer.Reason]func(l *line, train *locomotive.Train, c *cart.Cart){
 		trailer.Removed:  func(l *line, _ *locomotive.Train, c *cart.Cart) { l.Do(c.Remove) },
 		trailer.Untagged: func(_ *line, _ *locomotive.Train, c *cart.Cart) { c.RemoveTag(cart.TagTrain) },
-		trailer.Stalled:  func(l *line, _ *locomotive.Train, c *cart.Cart) { l.put(c.Body().Piece.Pos(), nil) },
+		trailer.Stalled:  func(l *line, _ *locomotive.Train, c *cart.Cart) { l.put(testkit.Body(c).Piece.Pos(), nil) },
 		trailer.Released: func(l *line, train *locomotive.Train, c *cart.Cart) {
 			l.Do(func(tx *world.Tx) { train.Uncouple(tx, c) })
 		},
@@ -194,10 +196,12 @@ func TestTagsWithoutALocomotiveLastSixtyTicks(t *testing.T) {
 func TestRopeWithoutALocomotiveLastsSixtyTicks(t *testing.T) {
 	l := newLine(t, "E9")
 	carts := l.carts(4, 2)
-	l.Do(func(*world.Tx) { leash.Show(carts, leash.Knot) })
+	l.Do(func(tx *world.Tx) {
+		new(leash.Chain).Update(vehicle.Enter(tx), []*vehicle.Cart{testkit.Vehicle(carts[0]), testkit.Vehicle(carts[1])}, 1)
+	})
 	// A rope tied between ticks dates from the next one.
 	l.Step(1)
-	if ticks := l.Until(100, func() bool { return carts[1].Lead() == nil }); ticks != 60 {
+	if ticks := l.Until(100, func() bool { return testkit.LeashHolder(carts[1]) == nil }); ticks != 60 {
 		t.Errorf("the rope went after %d ticks", ticks)
 	}
 }
@@ -207,8 +211,8 @@ func TestRopesAreRefreshedEveryTwentyTicks(t *testing.T) {
 	c := l.standing(5, 1).Trailers()[0]
 	l.Step(1)
 	for round := range 3 {
-		tied := c.Tied
-		if ticks := l.Until(20, func() bool { return c.Tied != tied }); round > 0 && ticks != 20 {
+		tied := testkit.Vehicle(c).Leash().Shown
+		if ticks := l.Until(20, func() bool { return testkit.Vehicle(c).Leash().Shown != tied }); round > 0 && ticks != 20 {
 			t.Errorf("refreshed after %d ticks", ticks)
 		}
 	}
@@ -220,7 +224,7 @@ func TestRopesCanBeSwitchedOff(t *testing.T) {
 	c := train.Trailers()[0]
 	l.Step(1)
 	l.apply(func(s *config.Settings) { s.Leash.Enabled = false })
-	if l.Step(1); c.Lead() != nil || c.Locomotive() == nil {
+	if l.Step(1); testkit.LeashHolder(c) != nil || c.Locomotive() == nil {
 		t.Error("the rope should go, and the coupling stay")
 	}
 	l.apply()

@@ -1,6 +1,12 @@
 package locomotive
 
-import "github.com/dragonfly-trains/trains/plugin/railphysics"
+import (
+	"iter"
+
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
 
 // agroundBelow is the speed under which a locomotive on the ground has come to rest, in
 // blocks a tick. It is above that at which trailers drop out, so that their riders are told.
@@ -12,17 +18,35 @@ func aground(b *railphysics.Body) bool {
 	return !b.OnRails && b.Grounded && b.HorizontalSpeed() < agroundBelow
 }
 
-// checkDerailed notes whether t has derailed, which its riders are told, or is back on the rails.
-func (t *Train) checkDerailed() {
+// checkDerailed notes whether the train has derailed, or is back on the rails.
+func (e *engine) checkDerailed() {
 	switch {
-	case t.loco.OnRails():
-		t.derailed = false
-	case !t.derailed && aground(t.loco.Body()):
-		t.derailed = true
-		for _, c := range t.carts {
-			if p, ok := c.FindRider(); ok {
-				p.Message("§cThe train has derailed.")
+	case e.loco.OnRails():
+		e.derailed = false
+	case !e.derailed && aground(e.loco.Body()):
+		e.derailed, e.justDerailed = true, true
+	}
+}
+
+func (e *engine) tellDerailed(tx *vehicle.Tx) {
+	for p := range e.Riders(tx) {
+		p.Message("§cThe train has derailed.")
+	}
+}
+
+// Riders yields the players in the train, from the front.
+func (e *engine) Riders(tx *vehicle.Tx) iter.Seq[*player.Player] {
+	return func(yield func(*player.Player) bool) {
+		for _, c := range e.carts {
+			if p, ok := c.FindRider(tx); ok && !yield(p) {
+				return
 			}
 		}
 	}
+}
+
+// UnderWay reports whether the train is lit and can still get anywhere.
+func (e *engine) UnderWay() bool {
+	b := e.loco.Body()
+	return e.fire.Lit && !e.loco.Dead() && (b.OnRails || !b.Grounded || b.HorizontalSpeed() > 0)
 }

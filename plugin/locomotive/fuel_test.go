@@ -12,6 +12,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -77,7 +78,7 @@ func TestFeeding(t *testing.T) {
 			l.fuel(train, tc.before)
 			l.Player(mgl64.Vec3{10, 64, 10}, tc.mode).Do(func(_ *world.Tx, p *player.Player) {
 				p.SetHeldItems(tc.held, item.Stack{})
-				train.Locomotive().Click(p)
+				testkit.Click(train.Locomotive(), p)
 				if got, _ := p.HeldItems(); !same(got, tc.left) {
 					t.Errorf("left with %v, want %v", got, tc.left)
 				}

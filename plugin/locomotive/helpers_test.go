@@ -125,7 +125,7 @@ func (l *line) coupled(train *locomotive.Train, want ...*cart.Cart) {
 		l.t.Fatalf("%d trailers, want %d in order; uncoupled as %v", len(got), len(want), l.told.reasons)
 	}
 	for i, c := range want {
-		if !c.HasTag(cart.TagTrain) || !c.HasTag(cart.TagTrainMove) || c.Lead() != train.Carts()[i] {
+		if !c.HasTag(cart.TagTrain) || !c.HasTag(cart.TagTrainMove) || testkit.LeashHolder(c) != train.Carts()[i] {
 			l.t.Fatalf("trailer %d has tags %v, or is not roped to the cart ahead", i, c.Tags())
 		}
 	}
@@ -138,7 +138,7 @@ func (l *line) coupled(train *locomotive.Train, want ...*cart.Cart) {
 func (l *line) free(carts ...*cart.Cart) {
 	l.t.Helper()
 	for _, c := range carts {
-		if c.Dead() || c.Locomotive() != nil || len(c.Tags()) > 0 || c.Lead() != nil {
+		if c.Dead() || c.Locomotive() != nil || len(c.Tags()) > 0 || testkit.LeashHolder(c) != nil {
 			l.t.Fatalf("the cart at %v is not free: tags %v", c.Position(), c.Tags())
 		}
 	}
@@ -150,7 +150,7 @@ func (l *line) reading(c *cart.Cart) (at float64) {
 	l.t.Helper()
 	from := l.track[0].At(0)
 	for _, p := range l.track {
-		if at += level(p.At(0).Sub(from)); c.OnRails() && c.Body().Piece.Pos() == p.Pos() {
+		if at += level(p.At(0).Sub(from)); c.OnRails() && testkit.Body(c).Piece.Pos() == p.Pos() {
 			return at + level(c.Position().Sub(p.At(0)))
 		}
 		at, from = at+p.Length(), p.At(p.Length())

@@ -1,9 +1,11 @@
 package locomotive
 
-import "github.com/dragonfly-trains/trains/plugin/railphysics"
+import (
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
 
-// landingRoom is the track that a jump takes beyond the train's own length: the cell
-// that the tail lands in, and a tick's run.
+// landingRoom is the track that a jump takes beyond the train's own length, in blocks: the
+// cell that the tail lands in, and a tick's run.
 const landingRoom = 1 + railphysics.TopSpeed
 
 // jump is a gap that a train is part of the way across. Its trailers fly at their
@@ -15,24 +17,24 @@ type jump struct {
 	overrun float64
 }
 
-// Jumping reports whether t is keeping up its speed until its tail has landed. It does
+// Jumping reports whether the train is keeping up its speed until its tail has landed. It does
 // for its own length only, or on a line with one gap after another it would never stop.
-func (t *Train) Jumping() bool {
-	return t.jump.speed > 0 && t.jump.overrun < railphysics.Spacing*float64(len(t.carts)-1)+landingRoom
+func (e *engine) Jumping() bool {
+	return e.jump.speed > 0 && e.jump.overrun < railphysics.Spacing*float64(len(e.carts)-1)+landingRoom
 }
 
-// hold returns the speed that t must keep up in this tick.
-func (t *Train) hold() float64 {
-	if !t.rake.Jumping(t.loco) {
-		t.jump = jump{}
+// updateJump returns the speed that the train must keep up in this tick.
+func (e *engine) updateJump() float64 {
+	if !e.rake.Jumping(e.loco) {
+		e.jump = jump{}
 		return 0
 	}
 	// It never rises, or each powered rail would add to it.
-	if speed := t.loco.Speed(); t.jump.speed == 0 || speed < t.jump.speed {
-		t.jump.speed = speed
+	if speed := e.loco.Speed(); e.jump.speed == 0 || speed < e.jump.speed {
+		e.jump.speed = speed
 	}
-	if !t.Jumping() {
+	if !e.Jumping() {
 		return 0
 	}
-	return t.jump.speed
+	return e.jump.speed
 }

@@ -1,90 +1,92 @@
 package locomotive
 
 import (
+	"slices"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
-	"github.com/dragonfly-trains/trains/plugin/trailer"
 )
 
-// Orders are what the railway asks of a train for one tick. The zero Orders let it
-// run freely.
-type Orders struct {
-	// Restraint is what holds the train to Ceiling, in blocks a tick: Running for
-	// nothing, or Following, Approaching or AtStation.
-	Restraint Status
-	Ceiling   float64
-
-	// safe is the speed that another train allows, if warned.
-	safe   float64
-	warned bool
+// speedLimit is what the railway asks of a train for one tick. Its zero value lets the
+// train run freely.
+type speedLimit struct {
+	// reason is what holds the train to speed, in blocks a tick: Running for nothing.
+	reason Status
+	speed  float64
+	// safe is the speed that another train allows, if yielding.
+	safe     float64
+	yielding bool
 }
 
-// Limit holds the train to speed for the reason given, unless o is stricter already.
-func (o *Orders) Limit(speed float64, why Status) {
-	if o.Restraint == Running || speed < o.Ceiling {
-		o.Restraint, o.Ceiling = why, speed
+func (l *speedLimit) lower(speed float64, reason Status) {
+	if l.reason == Running || speed < l.speed {
+		l.reason, l.speed = reason, speed
 	}
 }
+
+// Limit holds the train to speed in this tick for the reason given, unless something is
+// stricter already.
+func (e *engine) Limit(speed float64, reason Status) { e.limit.lower(speed, reason) }
 
 // Yield holds the train to speed because of another, even in the middle of a jump.
-func (o *Orders) Yield(speed float64) {
-	o.safe, o.warned = speed, true
-	o.Limit(speed, Following)
+func (e *engine) Yield(speed float64) {
+	e.limit.safe, e.limit.yielding = speed, true
+	e.limit.lower(speed, Following)
 }
 
-// Ready reports whether t may run in this tick. A train runs or halts as a whole.
-func (t *Train) Ready() bool {
-	t.halted = false
-	for _, c := range t.carts {
-		if !c.Ready() && !c.Dead() {
-			t.halted = true
-		}
+// Prepare starts the tick of the train, and reports whether it may run in it. A train
+// runs or halts as a whole.
+func (e *engine) Prepare(tx *vehicle.Tx) bool {
+	if !e.movable() {
+		e.halted = true
+		return false
 	}
-	return !t.halted && !t.loco.Dead()
+	e.limit = speedLimit{}
+	e.followPoweredRail(tx)
+	return true
 }
 
-// Move moves the locomotive of t and then its trailers.
-func (t *Train) Move(o Orders) {
-	loco, f := t.loco, &t.fire
-	if loco.Dead() {
+func (e *engine) movable() bool {
+	return !slices.ContainsFunc(e.carts, func(c *vehicle.Cart) bool { return !c.Movable() })
+}
+
+// Move moves the locomotive and then its trailers.
+func (e *engine) Move(tx *vehicle.Tx) {
+	loco := e.loco
+	e.step = loco.Step(tx, e.drive(tx.Rules))
+	if e.step.Held {
+		e.jump.overrun += e.step.Distance
+	}
+	e.halted, e.blocked = e.step.Halted, (e.step.Crashed || e.step.Bumped) && loco.Speed() == 0
+	if e.halted {
 		return
 	}
-	if at := loco.Position(); at != t.last && at.Sub(t.last).Len() > trailer.SnapRange {
-		t.Abandon()
+	e.checkDerailed()
+	if e.fire.Lit && !e.derailed {
+		loco.Smoke()
+		if e.limit.reason != AtStation {
+			e.burn()
+		}
 	}
-	t.orders, t.moving = o, true
-	defer func() { t.moving = false }()
+	e.rake.Cascade(tx, loco)
+}
 
-	d := loco.Drive()
-	d.Trail, d.Hauling, d.Parks = &t.rake.Trail, len(t.carts) > 1, t.rules.Toggle
-	d.Penalty = t.rules.Penalty * float64(len(t.carts))
-	if f.Lit {
+// drive returns what acts on the locomotive in this tick.
+func (e *engine) drive(rules *vehicle.Rules) *railphysics.Drive {
+	d, limit := e.loco.Drive(), e.limit
+	d.Trail, d.Hauling, d.Parks = &e.rake.Trail, len(e.carts) > 1, rules.Trains.PoweredRailToggle
+	d.Penalty = rules.Trains.SpeedPenalty * float64(len(e.carts))
+	if e.fire.Lit {
 		d.Drag, d.Thrust = 1, railphysics.Thrust
 	}
-	if f.Stopped {
+	if e.fire.Stopped {
 		// A powered rail would keep even a cold furnace cart rolling.
-		o.Limit(loco.Speed()*railphysics.FurnaceDrag, Stopped)
+		limit.lower(e.loco.Speed()*railphysics.FurnaceDrag, Stopped)
 	}
-	d.Governed, d.Ceiling = o.Restraint != Running, o.Ceiling
-	if d.Floor = t.hold(); o.warned {
-		d.Floor = min(d.Floor, o.safe)
+	d.Governed, d.Ceiling = limit.reason != Running, limit.speed
+	d.Floor = e.updateJump()
+	if limit.yielding {
+		d.Floor = min(d.Floor, limit.safe)
 	}
-
-	res := loco.Step(d)
-	t.step = res
-	if res.Held {
-		t.jump.overrun += res.Distance
-	}
-	t.halted, t.blocked = res.Halted, (res.Crashed || res.Bumped) && loco.Speed() == 0
-	t.last = loco.Position()
-	if t.halted || loco.Dead() {
-		return
-	}
-	t.checkDerailed()
-	if f.Lit && !t.derailed {
-		loco.Smoke()
-		if o.Restraint != AtStation {
-			t.burn()
-		}
-	}
-	t.rake.Cascade(loco)
+	return d
 }

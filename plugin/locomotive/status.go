@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -53,47 +53,32 @@ type Summary struct {
 	Status   Status
 }
 
-// Summary describes t.
-func (t *Train) Summary() Summary {
-	s := Summary{ID: t.ID(), Position: t.loco.Position(), Trailers: len(t.carts) - 1, Fuel: t.fire.Fuel, Status: t.fire.status()}
-	if t.derailed {
-		s.Status = Derailed
+// Summary describes the train.
+func (e *engine) Summary() Summary {
+	s := Summary{ID: e.loco.ID(), Position: e.loco.Position(), Trailers: len(e.carts) - 1, Fuel: e.fire.Fuel}
+	halted := e.halted || slices.ContainsFunc(e.carts, func(c *vehicle.Cart) bool { return !c.InView() })
+	if !halted {
+		s.Speed = e.loco.Speed() * vehicle.TicksPerSecond
 	}
-	if t.halted || slices.ContainsFunc(t.carts, (*cart.Cart).Frozen) {
-		return s
-	}
-	if s.Speed = t.loco.Speed() * cart.TicksPerSecond; t.step.Bumped {
+	if e.step.Bumped {
 		// One that pushes carts keeps more speed than it can use.
-		s.Speed = min(s.Speed, t.step.Distance*cart.TicksPerSecond)
+		s.Speed = min(s.Speed, e.step.Distance*vehicle.TicksPerSecond)
 	}
-	switch {
-	case t.derailed, !t.fire.Lit:
-	case t.blocked:
+	switch f := e.fire; {
+	case e.derailed:
+		s.Status = Derailed
+	case f.Lit && halted:
+		s.Status = Halted
+	case f.Lit && e.blocked:
 		s.Status = Blocked
+	case f.Lit:
+		s.Status = e.limit.reason
+	case f.Parked:
+		s.Status = Parked
+	case f.Fuel == 0:
+		s.Status = OutOfFuel
 	default:
-		s.Status = t.orders.Restraint
+		s.Status = Stopped
 	}
 	return s
-}
-
-// Summary describes the unloaded train whose locomotive is loco.
-func (s State) Summary(loco cart.State) Summary {
-	status := s.status()
-	if aground(&loco.Body) {
-		status = Derailed
-	}
-	return Summary{ID: loco.ID, Position: loco.Body.Pos, Trailers: len(s.Links), Fuel: s.Fuel, Status: status}
-}
-
-// status returns the Status of a train that cannot run where it is.
-func (f Fire) status() Status {
-	switch {
-	case f.Lit:
-		return Halted
-	case f.Parked:
-		return Parked
-	case f.Fuel == 0:
-		return OutOfFuel
-	}
-	return Stopped
 }

@@ -1,41 +1,17 @@
-// Package locomotive makes a furnace cart the head of a train: it burns fuel,
-// couples the carts behind it and pulls them.
-//
-// Every furnace cart has a Train, even with no trailers. A host gets one from the
-// plugin and uses it in a transaction of its world:
-//
-//	train.SetFuel(tx, 5*time.Minute)
-//	for _, c := range train.Trailers() {
-//		fmt.Println(c.Kind(), c.Position())
-//	}
 package locomotive
 
 import (
-	"slices"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
-	"github.com/dragonfly-trains/trains/plugin/leash"
-	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Rules are the settings that the trains of a world obey.
-type Rules struct {
-	MaxTrailers int
-	// Penalty is the share of the speed limit that each cart costs its train.
-	Penalty float64
-	// AutoPull takes fuel from the first trailer.
-	AutoPull bool
-	// Toggle lets powered rails light a furnace and put it out.
-	Toggle  bool
-	Leash   leash.Style
-	Handler Handler
-	// Lit is called when a player or a host lights a furnace, outside the tick.
-	Lit func(tx *world.Tx, t *Train)
-}
+// Train is a furnace cart and the trailers coupled to it.
+type Train engine
 
 // Handler is told what happens to trains.
 type Handler interface {
@@ -52,113 +28,67 @@ type Handler interface {
 	HandlePark(tx *world.Tx, t *Train)
 }
 
-// Train is a furnace cart and the trailers coupled to it.
-type Train struct {
-	rules *Rules
-	loco  *cart.Cart
-	// carts is the locomotive and then its trailers.
-	carts []*cart.Cart
-	rake  trailer.Rake
-	fire  Fire
-	// spared is the ID of a cart behind that is not to be coupled until it has parted.
-	spared int64
-	// last is where the locomotive ended its last tick.
-	last mgl64.Vec3
-
-	orders          Orders
-	jump            jump
-	halted, blocked bool
-	// derailed is set from when the locomotive comes to rest on the ground until it is on
-	// rails again, however it is pushed about meanwhile.
-	derailed bool
-	turns    int
-	// step is what happened to the locomotive in its last tick.
-	step railphysics.Result
-	// moving is set while Move is walking the trail, which must not be turned then.
-	moving bool
-	// revision counts changes of the train's make-up or heading. roped and searched
-	// are its values when the ropes were last tied and the tender last searched.
-	revision, roped, searched int
-	style                     leash.Style
-	// askAgain is the tick from which fuel that a handler refused may be offered again.
-	askAgain      int64
-	tenderChanges int
-}
-
-// New returns the Train of the furnace cart loco, which obeys whatever rules holds.
-func New(loco *cart.Cart, rules *Rules) *Train {
-	t := &Train{rules: rules, loco: loco, carts: []*cart.Cart{loco}, last: loco.Position(), revision: 1}
-	t.derailed = aground(loco.Body())
-	t.rake.Trail.Sync(loco.Body())
-	return t
+func (t *Train) in(tx *world.Tx) (*engine, *vehicle.Tx) {
+	return (*engine)(t), t.loco.Registry().In(tx)
 }
 
 // ID returns the number of t, which is that of its locomotive.
 func (t *Train) ID() int64 { return t.loco.ID() }
 
 // Locomotive returns the furnace cart of t.
-func (t *Train) Locomotive() *cart.Cart { return t.loco }
+func (t *Train) Locomotive() *cart.Cart { return (*cart.Cart)(t.loco) }
 
-// Carts returns the locomotive of t and then its trailers. The slice must not be changed.
-func (t *Train) Carts() []*cart.Cart { return t.carts }
+// Carts returns the locomotive of t and then its trailers.
+func (t *Train) Carts() []*cart.Cart {
+	carts := make([]*cart.Cart, len(t.carts))
+	for i, c := range t.carts {
+		carts[i] = (*cart.Cart)(c)
+	}
+	return carts
+}
 
 // Trailers returns the trailers of t, from the front.
-func (t *Train) Trailers() []*cart.Cart { return slices.Clone(t.carts[1:]) }
+func (t *Train) Trailers() []*cart.Cart { return t.Carts()[1:] }
 
-// Trail returns the way that t came, for what has to look ahead of it.
-func (t *Train) Trail() *railphysics.Trail { return &t.rake.Trail }
+// Summary describes t.
+func (t *Train) Summary() Summary { return (*engine)(t).Summary() }
 
-// Tail returns the reading of the Trail's odometer at the last cart of t.
-func (t *Train) Tail() float64 { return t.rake.Tail() }
+// Fire returns the state of the furnace of t.
+func (t *Train) Fire() Fire { return t.fire }
 
-// Revision returns a count that goes up whenever t gains or loses a cart, or turns.
-func (t *Train) Revision() int { return t.revision }
+// SetFuel sets how long t can burn, up to MaxFuel. Fuel lights a train that is
+// neither parked nor stopped.
+func (t *Train) SetFuel(tx *world.Tx, fuel time.Duration) {
+	e, in := t.in(tx)
+	e.fire.Fuel = min(max(fuel, 0), MaxFuel).Truncate(tick)
+	e.relight(in)
+}
 
-// Turns returns how often t has turned since it was loaded.
-func (t *Train) Turns() int { return t.turns }
+// Start lights t if it has fuel and is not parked, and reports whether it is lit.
+func (t *Train) Start(tx *world.Tx) bool {
+	e, in := t.in(tx)
+	e.fire.Stopped = false
+	e.relight(in)
+	return e.fire.Lit
+}
+
+// Stop puts the furnace of t out and keeps its fuel, until Start or a click.
+func (t *Train) Stop(tx *world.Tx) {
+	e, in := t.in(tx)
+	e.fire.Stopped = true
+	e.relight(in)
+}
 
 // Turn sends t back the way it came, with its locomotive in the place of its last
-// cart. It reports false, and does nothing, if any of t is off the rails, or if
-// it is called from an event that the move of t has set off.
+// cart. It reports false, and does nothing, if any of t is off the rails.
 func (t *Train) Turn(tx *world.Tx) bool {
-	t.loco.Yard().Enter(tx)
-	if t.moving || t.loco.Dead() || !t.rake.Turn(t.loco) {
-		return false
-	}
-	t.last = t.loco.Position()
-	t.turns++
-	t.revision++
-	return true
+	e, in := t.in(tx)
+	return e.Turn(in)
 }
 
-// State is all that is saved of a Train, besides its carts.
-type State struct {
-	Fire
-	Spared int64
-	Trail  railphysics.Trail
-	// Links holds an entry for each trailer.
-	Links []trailer.Link
-}
-
-// State returns the state of t. It shares nothing with t.
-func (t *Train) State() State {
-	s := State{Fire: t.fire, Spared: t.spared, Trail: t.rake.Trail, Links: make([]trailer.Link, len(t.rake.Trailers))}
-	s.Trail.Spans = slices.Clone(s.Trail.Spans)
-	for i, tr := range t.rake.Trailers {
-		s.Links[i] = tr.Link
-	}
-	return s
-}
-
-// Restore makes a new Train the one that s describes, with the trailers given.
-func (t *Train) Restore(s State, trailers []*cart.Cart) {
-	t.fire, t.spared = s.Fire, s.Spared
-	t.loco.SetLit(s.Lit)
-	t.rake.Trail = railphysics.Trail{Spans: slices.Clone(s.Trail.Spans), Head: s.Trail.Head}
-	t.rake.Trail.Sync(t.loco.Body())
-	for i, c := range trailers {
-		c.Join(t.loco)
-		t.rake.Trailers, t.carts = append(t.rake.Trailers, trailer.Trailer{Cart: c, Link: s.Links[i]}), append(t.carts, c)
-	}
-	t.revision++
+// Uncouple lets go of the trailer c and those behind it, and reports whether c was
+// a trailer of t. It stays free until it and the train have parted.
+func (t *Train) Uncouple(tx *world.Tx, c *cart.Cart) bool {
+	e, in := t.in(tx)
+	return e.uncouple(in, (*vehicle.Cart)(c))
 }

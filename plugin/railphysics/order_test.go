@@ -40,7 +40,7 @@ func sweep(t *testing.T, track string, l load, build func(*testkit.World, []rail
 				w.Step(3)
 				from := runUp - 1.5 - speed*(1+(float64(phase)+0.5)/phases)
 				c := l(w, pieces[int(from)])
-				w.Do(func(*world.Tx) { c.Place(pieces[int(from)], from-math.Floor(from), speed) })
+				w.Do(func(*world.Tx) { testkit.Vehicle(c).Place(pieces[int(from)], from-math.Floor(from), speed) })
 				check(t, w, pieces[runUp:], c)
 				w.Do(func(tx *world.Tx) {
 					for _, c := range w.Trains.Carts(tx) {
@@ -196,7 +196,7 @@ func TestOneBrakeRailStopsALooseCart(t *testing.T) {
 	for name, track := range map[string]string{"alone": "E2 brake E1 plain E8", "after a detector": "detector E1 plain E1 brake E1 plain E8"} {
 		t.Run(name, func(t *testing.T) {
 			sweep(t, track, empty, nil, func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
-				if cross(w, c, track[2]); c.Speed() != 0 || c.Body().Piece != track[2] {
+				if cross(w, c, track[2]); c.Speed() != 0 || testkit.Body(c).Piece != track[2] {
 					t.Errorf("it is at %v, doing %.3f", c.Position(), c.Speed())
 				}
 			})

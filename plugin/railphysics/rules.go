@@ -10,6 +10,9 @@ const (
 // Spacing is the track between the centres of two coupled carts.
 const Spacing = 1.5
 
+// SnapRange is how far from its place a trailer may be and still be put there.
+const SnapRange = 4
+
 // Shares of its speed that a cart on rails keeps each tick.
 const (
 	EmptyDrag   = 0.975

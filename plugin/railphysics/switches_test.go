@@ -47,7 +47,7 @@ func fallDamage(l load) gauge {
 		c := thrown(w, l, mgl64.Vec3{0.5, 73.5, 0.5})
 		rider := w.Player(c.Position(), world.GameModeSurvival)
 		rider.Do(func(_ *world.Tx, p *player.Player) { c.Board(p) })
-		w.Until(50, func() bool { return c.Body().Grounded })
+		w.Until(50, func() bool { return testkit.Body(c).Grounded })
 		rider.Do(func(_ *world.Tx, p *player.Player) { lost = p.MaxHealth() - p.Health() })
 		return lost
 	}

@@ -3,7 +3,7 @@ package trailer
 import (
 	"math"
 
-	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -23,20 +23,19 @@ const (
 )
 
 // Cascade brings each trailer to its place behind loco, which has just moved.
-func (r *Rake) Cascade(loco *cart.Cart) {
-	land, speed := loco.Yard().Land(), loco.Speed()
+func (r *Rake) Cascade(tx *vehicle.Tx, loco *vehicle.Cart) {
+	land, speed := tx.Land(), loco.Speed()
 	if n := len(r.Trailers); n > 0 {
-		r.Trail.Reach(land, r.place(n-1)-SnapRange-speed)
+		r.Trail.Reach(land, r.place(n-1)-railphysics.SnapRange-speed)
 		r.read(land, r.place(n-1)-speed)
 	}
 	var stopped, bunched bool
 	probe, ahead := r.Trail.Probe(), loco
-	// A handler may cut the train while a cell acts on one of its carts.
-	for i := 0; i < len(r.Trailers); i++ {
+	for i := range r.Trailers {
 		t := &r.Trailers[i]
 		c, place := t.Cart, r.place(i)
-		if !c.HasTag(cart.TagTrainMove) {
-			c.AddTag(cart.TagTrainMove)
+		if !c.HasTag(vehicle.TagTrainMove) {
+			c.AddTag(vehicle.TagTrainMove)
 		}
 		if !t.OnTrail || !c.OnRails() {
 			t.OnTrail = r.find(t, place)
@@ -53,20 +52,20 @@ func (r *Rake) Cascade(loco *cart.Cart) {
 		switch {
 		case stopped || straggles(t, place, span):
 			stopped = true
-			t.coast(speed, ahead, false)
+			t.coast(tx, speed, ahead, false)
 		case !t.OnTrail:
-			t.tow(speed, ahead)
+			t.tow(tx, speed, ahead)
 		case t.At > target+slack:
 			bunched = true
-			r.wait(land, t, speed, ahead)
+			r.wait(tx, t, speed, ahead)
 		default:
 			// In a tight train nothing else can be in the way, so only a trailer that has
 			// ground to make up looks.
 			switch r.snap(land, t, span, probe.Index, target, speed, target-t.At > speed+slack) {
 			case obstructed:
-				r.wait(land, t, speed, ahead)
+				r.wait(tx, t, speed, ahead)
 			case trackless:
-				t.tow(speed, ahead)
+				t.tow(tx, speed, ahead)
 			}
 		}
 		ahead = c
@@ -74,11 +73,11 @@ func (r *Rake) Cascade(loco *cart.Cart) {
 	if bunched {
 		r.spread(land, speed)
 	}
-	r.Trail.Trim(r.Trail.Head - railphysics.Spacing*float64(len(r.Trailers)) - SnapRange - scanReach)
+	r.Trail.Trim(r.Trail.Head - railphysics.Spacing*float64(len(r.Trailers)) - railphysics.SnapRange - scanReach)
 }
 
 // read looks at the rails of the trail from the reading from onwards, all in one go.
-func (r *Rake) read(land cart.Land, from float64) {
+func (r *Rake) read(land vehicle.Land, from float64) {
 	probe := r.Trail.Probe()
 	probe.Seek(from)
 	r.rails, r.unread = land.Rails(r.rails[:0], r.Trail.Spans[probe.Index:]), probe.Index
@@ -91,7 +90,7 @@ func (r *Rake) read(land cart.Land, from float64) {
 }
 
 // rail returns the rail that lies, in this tick, in the cell of the span at index i.
-func (r *Rake) rail(land cart.Land, i int) railphysics.Rail {
+func (r *Rake) rail(land vehicle.Land, i int) railphysics.Rail {
 	if j := i - r.unread; j >= 0 && j < len(r.rails) {
 		return r.rails[j]
 	}
@@ -99,13 +98,13 @@ func (r *Rake) rail(land cart.Land, i int) railphysics.Rail {
 }
 
 // passable reports whether a trailer may be moved through the span at index i.
-func (r *Rake) passable(land cart.Land, i int) bool {
+func (r *Rake) passable(land vehicle.Land, i int) bool {
 	s := &r.Trail.Spans[i]
 	return r.rail(land, i).Carries(s.Piece) && (!s.Shape.Sloped() || !railphysics.Roofed(land, s.Pos(), s.Shape))
 }
 
 // reach returns how far from its place t may be before it has moved in this tick.
-func (t *Trailer) reach() float64 { return SnapRange + t.Cart.Speed() }
+func (t *Trailer) reach() float64 { return railphysics.SnapRange + t.Cart.Speed() }
 
 // straggles reports whether t has fallen too far behind its place to be put there.
 // span is where the probe is, or nil if that is over a gap.
@@ -132,7 +131,7 @@ func (r *Rake) find(t *Trailer, place float64) (found bool) {
 
 // snap moves t along the trail to the reading target, which lies in span, the one
 // at index to. Every cell on the way acts on it.
-func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, target, speed float64, look bool) outcome {
+func (r *Rake) snap(land vehicle.Land, t *Trailer, span *railphysics.Span, to int, target, speed float64, look bool) outcome {
 	if span == nil {
 		return trackless
 	}
@@ -155,7 +154,7 @@ func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, 
 	c.Place(span.Piece, target-span.Start, speed)
 	// It has been in the cell that it starts from already, unless it stays there.
 	for i := min(first+1, to); i <= max(last-1, to); i++ {
-		if rail := r.rail(land, i); c.Minds(rail) && !c.Visit(spans[i].Pos(), rail) {
+		if rail := r.rail(land, i); !c.Visit(spans[i].Pos(), rail) {
 			break
 		}
 	}
@@ -164,7 +163,7 @@ func (r *Rake) snap(land cart.Land, t *Trailer, span *railphysics.Span, to int, 
 
 // open reports whether there is track from t to the reading target. They lie in the
 // spans from first to last, and target in the one at index to.
-func (r *Rake) open(land cart.Land, t *Trailer, first, last, to int, target float64) bool {
+func (r *Rake) open(land vehicle.Land, t *Trailer, first, last, to int, target float64) bool {
 	spans := r.Trail.Spans
 	if t.At < spans[first].Start-slack {
 		return false
@@ -195,24 +194,24 @@ func (r *Rake) clear(t *Trailer, first, last int, target float64) bool {
 }
 
 // wait keeps t where it is until the probe reaches it.
-func (r *Rake) wait(land cart.Land, t *Trailer, speed float64, ahead *cart.Cart) {
+func (r *Rake) wait(tx *vehicle.Tx, t *Trailer, speed float64, ahead *vehicle.Cart) {
 	probe := r.Trail.Probe()
 	span := probe.Seek(t.At)
-	if r.snap(land, t, span, probe.Index, t.At, 0, false) != snapped {
-		t.tow(speed, ahead)
+	if r.snap(tx.Land(), t, span, probe.Index, t.At, 0, false) != snapped {
+		t.tow(tx, speed, ahead)
 	}
 }
 
 // spread moves back the trailers that stand ahead of their places, as they do when
 // they have just coupled. It starts from the tail, so that none passes another.
-func (r *Rake) spread(land cart.Land, speed float64) {
+func (r *Rake) spread(land vehicle.Land, speed float64) {
 	floor := math.Inf(-1)
-	for i := len(r.Trailers) - 1; i >= 0 && i < len(r.Trailers); i-- {
+	for i := len(r.Trailers) - 1; i >= 0; i-- {
 		t, place := &r.Trailers[i], r.place(i)
 		if !t.OnTrail {
 			continue
 		}
-		if excess := t.At - place; excess > slack && excess <= SnapRange && place >= floor {
+		if excess := t.At - place; excess > slack && excess <= railphysics.SnapRange && place >= floor {
 			probe := r.Trail.Probe()
 			span := probe.Seek(place)
 			r.snap(land, t, span, probe.Index, place, speed, true)

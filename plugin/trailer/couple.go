@@ -1,26 +1,41 @@
 package trailer
 
 import (
-	"github.com/dragonfly-trains/trains/plugin/cart"
+	"slices"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 // Free reports whether c may be coupled: it is on a rail, in no train, and not a
 // furnace cart.
-func Free(c *cart.Cart) bool {
-	return c.Locomotive() == nil && !c.HasTag(cart.TagTrain) && c.OnRails() && !c.Dead()
+func Free(c *vehicle.Cart) bool {
+	return c.Locomotive() == nil && !c.HasTag(vehicle.TagTrain) && c.OnRails() && !c.Dead()
 }
 
-// Next returns the nearest cart behind the train of loco, if one is within reach
-// on the same line of track. It need not be Free.
+// Spare keeps c from being coupled until it and the train have parted.
+func (r *Rake) Spare(c *vehicle.Cart) { r.spared = c.ID() }
+
+// Next returns the cart that may be coupled next to the train of loco, if there is one.
+func (r *Rake) Next(tx *vehicle.Tx, land railphysics.World, loco *vehicle.Cart) (Trailer, bool) {
+	next, ok := r.behind(tx.Carts, land, loco)
+	if ok && next.Cart.ID() == r.spared {
+		return next, false
+	}
+	r.spared = 0
+	return next, ok && Free(next.Cart)
+}
+
+// behind returns the nearest cart behind the train of loco, if one is within reach
+// on the same line of track.
 //
 // A cart that touches the last one and a cart that touches the probe behind it
 // both lie within one stretch of the trail, so a single walk finds either.
-func (r *Rake) Next(land railphysics.World, loco *cart.Cart) (next Trailer, ok bool) {
+func (r *Rake) behind(carts *vehicle.Registry, land railphysics.World, loco *vehicle.Cart) (next Trailer, ok bool) {
 	if n := len(r.Trailers); !loco.OnRails() || n > 0 && !r.Trailers[n-1].OnTrail {
 		return next, false
 	}
-	y, anchor := loco.Yard(), r.Tail()
+	anchor := r.Tail()
 	r.Trail.Reach(land, anchor-scanReach)
 	probe := r.Trail.Probe()
 	if probe.Seek(anchor) == nil {
@@ -39,7 +54,7 @@ func (r *Rake) Next(land railphysics.World, loco *cart.Cart) (next Trailer, ok b
 				break
 			}
 		}
-		for _, c := range y.On(s.Pos()) {
+		for _, c := range carts.On(s.Pos()) {
 			at, along := reading(s, c)
 			if along && c.Locomotive() != loco && at <= anchor && at > anchor-scanReach && (!ok || at > next.At) {
 				next, ok = Trailer{c, Link{At: at, OnTrail: true}}, true
@@ -54,7 +69,7 @@ func (r *Rake) Next(land railphysics.World, loco *cart.Cart) (next Trailer, ok b
 
 // reading returns where on s the cart c stands, and whether it is on that line
 // rather than crossing it.
-func reading(s *railphysics.Span, c *cart.Cart) (at float64, along bool) {
+func reading(s *railphysics.Span, c *vehicle.Cart) (at float64, along bool) {
 	b := c.Body()
 	in, out := b.Piece.In(), b.Piece.Out()
 	along = b.Piece.Pos() == s.Pos() && (in == s.In() || in == s.Out() || out == s.In() || out == s.Out())
@@ -62,10 +77,10 @@ func reading(s *railphysics.Span, c *cart.Cart) (at float64, along bool) {
 }
 
 // Couple adds t to the end of the train of loco.
-func (r *Rake) Couple(loco *cart.Cart, t Trailer) {
-	t.Cart.Join(loco)
-	t.Cart.AddTag(cart.TagTrain)
-	t.Cart.AddTag(cart.TagTrainMove)
+func (r *Rake) Couple(loco *vehicle.Cart, t Trailer) {
+	t.Cart.SetLocomotive(loco)
+	t.Cart.AddTag(vehicle.TagTrain)
+	t.Cart.AddTag(vehicle.TagTrainMove)
 	t.Cart.Unplaced = 0
 	r.Trailers = append(r.Trailers, t)
 }
@@ -73,17 +88,17 @@ func (r *Rake) Couple(loco *cart.Cart, t Trailer) {
 // Cut frees trailer i and all behind it, and returns them.
 func (r *Rake) Cut(i int) []Trailer {
 	cut := r.Trailers[i:]
-	// The cascade may be in the middle of the old slice, so it is not reused.
-	r.Trailers = r.Trailers[:i:i]
+	// A handler that is told of one of them may couple another.
+	r.Trailers = slices.Clip(r.Trailers[:i])
 	for _, t := range cut {
-		t.Cart.Join(nil)
+		t.Cart.SetLocomotive(nil)
 		untag(t.Cart)
 	}
 	return cut
 }
 
-func untag(c *cart.Cart) {
-	c.RemoveTag(cart.TagTrain)
-	c.RemoveTag(cart.TagTrainMove)
+func untag(c *vehicle.Cart) {
+	c.RemoveTag(vehicle.TagTrain)
+	c.RemoveTag(vehicle.TagTrainMove)
 	c.Unplaced = 0
 }

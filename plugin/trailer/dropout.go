@@ -1,10 +1,10 @@
 package trailer
 
-import "github.com/dragonfly-trains/trains/plugin/cart"
+import "github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 
 const (
-	// OrphanTicks is how long a cart keeps its tags with no locomotive placing it.
-	OrphanTicks = 60
+	// orphanTicks is how long a cart keeps its tags with no locomotive placing it.
+	orphanTicks = 60
 	// stalledBelow is the speed under which a trailer on the ground has stopped.
 	stalledBelow = 0.01
 )
@@ -39,12 +39,12 @@ func (r *Rake) Dropout() (i int, why Reason, ok bool) {
 		switch c := t.Cart; {
 		case c.Dead():
 			return i, Removed, true
-		case !c.HasTag(cart.TagTrain):
+		case !c.HasTag(vehicle.TagTrain):
 			return i, Untagged, true
 		case t.OnTrail:
 		case !c.OnRails() && c.Body().Grounded && c.Speed() < stalledBelow:
 			return i, Stalled, true
-		case c.Unplaced > OrphanTicks:
+		case c.Unplaced > orphanTicks:
 			return i, Orphaned, true
 		}
 	}
@@ -53,9 +53,9 @@ func (r *Rake) Dropout() (i int, why Reason, ok bool) {
 
 // Expire counts a tick against c, a cart in no train, and clears any train tags
 // that it has carried for too long.
-func Expire(c *cart.Cart) {
-	if c.HasTag(cart.TagTrain) || c.HasTag(cart.TagTrainMove) {
-		if c.Unplaced++; c.Unplaced > OrphanTicks {
+func Expire(c *vehicle.Cart) {
+	if c.HasTag(vehicle.TagTrain) || c.HasTag(vehicle.TagTrainMove) {
+		if c.Unplaced++; c.Unplaced > orphanTicks {
 			untag(c)
 		}
 	}

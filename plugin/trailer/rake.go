@@ -1,28 +1,17 @@
 // Package trailer is about being a trailer: which carts may couple, how they
 // follow their locomotive, and when they drop out.
 //
-// The trailers of one locomotive are a Rake. Once the locomotive has moved:
-//
-//	rake.Cascade(loco)
-//	if i, why, ok := rake.Dropout(); ok {
-//		rake.Cut(i)
-//	}
-//	for next, ok := rake.Next(land, loco); ok; next, ok = rake.Next(land, loco) {
-//		rake.Couple(loco, next)
-//	}
+// Hosts need only Reason. The rest is driven by package locomotive, for which the trailers
+// of one train are a Rake.
 package trailer
 
 import (
-	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
-const (
-	// SnapRange is how far from its place a trailer may be and still be put there.
-	SnapRange = 4
-	// scanReach is how far behind a cart the probe's own box reaches.
-	scanReach = railphysics.Spacing + railphysics.Width
-)
+// scanReach is how far behind a cart the probe's own box reaches, in blocks.
+const scanReach = railphysics.Spacing + railphysics.Width
 
 // Link is where a trailer is on its locomotive's trail.
 type Link struct {
@@ -34,7 +23,7 @@ type Link struct {
 
 // Trailer is a coupled cart.
 type Trailer struct {
-	Cart *cart.Cart
+	Cart *vehicle.Cart
 	Link
 }
 
@@ -42,6 +31,8 @@ type Trailer struct {
 type Rake struct {
 	Trail    railphysics.Trail
 	Trailers []Trailer
+	// spared is the ID of a cart behind that is not to be coupled until it has parted.
+	spared int64
 
 	// rails holds, during a cascade, the rails of all but the first unread spans.
 	rails  []railphysics.Rail
@@ -60,7 +51,7 @@ func (r *Rake) Tail() float64 {
 }
 
 // Jumping reports whether a trailer has yet to cross a gap that loco is over or beyond.
-func (r *Rake) Jumping(loco *cart.Cart) bool {
+func (r *Rake) Jumping(loco *vehicle.Cart) bool {
 	n := len(r.Trailers)
 	return n > 0 && (!loco.OnRails() || !r.sound && r.Trail.Landing(r.place(n-1)) != nil)
 }
@@ -70,7 +61,7 @@ func (r *Rake) place(i int) float64 { return r.Trail.Head - railphysics.Spacing*
 
 // Turn reverses the train where it stands, so that loco takes the place of the
 // last cart. It reports false if any of the train is off its track.
-func (r *Rake) Turn(loco *cart.Cart) bool {
+func (r *Rake) Turn(loco *vehicle.Cart) bool {
 	for _, t := range r.Trailers {
 		if !t.OnTrail || !t.Cart.OnRails() {
 			return false
@@ -88,6 +79,6 @@ func (r *Rake) Turn(loco *cart.Cart) bool {
 		s = &r.Trail.Spans[probe.Index]
 		t.Cart.Place(s.Piece, t.At-s.Start, 0)
 	}
-	loco.Jump()
+	loco.ShowJump()
 	return true
 }

@@ -4,7 +4,6 @@ package guard
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -21,7 +20,7 @@ func CloseLevel(folder string, provider io.Closer) error {
 	// A new world has none.
 	_ = os.Rename(filepath.Join(folder, levelName), filepath.Join(folder, backupName))
 	err := provider.Close()
-	if _, missing := os.Stat(filepath.Join(folder, backupName)); missing != nil && !readable(folder) {
+	if !backedUp(folder) && !readable(folder) {
 		_ = os.Remove(filepath.Join(folder, levelName))
 	}
 	return errors.Join(err, RestoreLevel(folder))
@@ -30,14 +29,15 @@ func CloseLevel(folder string, provider io.Closer) error {
 // RestoreLevel puts back the level.dat that CloseLevel moved aside in folder, unless a
 // new one was written whole.
 func RestoreLevel(folder string) error {
-	if readable(folder) {
+	if readable(folder) || !backedUp(folder) {
 		return nil
 	}
-	err := os.Rename(filepath.Join(folder, backupName), filepath.Join(folder, levelName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
+	return os.Rename(filepath.Join(folder, backupName), filepath.Join(folder, levelName))
+}
+
+func backedUp(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, backupName))
+	return err == nil
 }
 
 func readable(folder string) bool {

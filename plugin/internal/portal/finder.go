@@ -1,5 +1,5 @@
-// Package portal finds where a portal comes out, without holding up the world that
-// it leads to. It picks the place that Dragonfly picks for a player, but a few
+// Package portal takes carts through portals. It finds where one comes out without holding
+// up the world that it leads to: it picks the place that Dragonfly picks for a player, but a few
 // chunks at a time, and it remembers what it has read from the save.
 package portal
 

@@ -42,10 +42,7 @@ func open(t *testing.T, dir string, log *slog.Logger) *yard {
 	t.Cleanup(func() { _ = s.Close() })
 	y := &yard{Store: s}
 	y.ledger, _ = s.Ledger(world.Overworld, y, true)
-	for pos := range y.ledger.byChunk {
-		y.ledger.expect(pos)
-	}
-	for _, r := range y.ledger.Due(func(world.ChunkPos) bool { return true }) {
+	for _, r := range y.ledger.TakeArrivals() {
 		y.records = append(y.records, *r)
 	}
 	return y
@@ -239,7 +236,7 @@ func TestFormat1Opens(t *testing.T) {
 	y := open(t, copyOf(t, filepath.Join("testdata", "format1")), quiet)
 	y.holds(t, want[:4])
 	nether, _ := y.Ledger(world.Nether, y, true)
-	if got := nether.Shelved(func(*Record) bool { return true }); len(got) != 1 || !same(*got[0], want[4]) {
+	if got := nether.TakeArrivals(); len(got) != 1 || !same(*got[0], want[4]) {
 		t.Errorf("the Nether holds %+v", got)
 	}
 	if id := y.NextID(); id != 8 {
@@ -255,7 +252,7 @@ func TestFormat1Opens(t *testing.T) {
 		t.Errorf("the chunk came back as %+v", col)
 	}
 	// It also holds a minecart of the game's that has been taken over already.
-	if len(col.Entities) != 1 || col.Entities[0].Data["identifier"] != "minecraft:item" || y.ledger.Len() != 0 {
-		t.Errorf("the chunk has the entities %v, and gave %d carts", col.Entities, y.ledger.Len())
+	if len(col.Entities) != 1 || col.Entities[0].Data["identifier"] != "minecraft:item" || len(y.ledger.arrivals) != 0 {
+		t.Errorf("the chunk has the entities %v, and gave %d carts", col.Entities, len(y.ledger.arrivals))
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/station"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
-	"github.com/dragonfly-trains/trains/plugin/station"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -95,7 +95,7 @@ func (r *Record) encode(log *slog.Logger) []byte {
 	return data
 }
 
-func encodeCart(s *cart.State, log *slog.Logger) cartData {
+func encodeCart(s *vehicle.State, log *slog.Logger) cartData {
 	b := &s.Body
 	d := cartData{
 		ID: s.ID, UUID: s.UUID, Kind: s.Kind.Identifier(), Name: s.Name, Pos: b.Pos[:],
@@ -120,14 +120,14 @@ func encodeSpan(p railphysics.Piece, at float64) spanData {
 func encodeTrain(t *Train) trainData {
 	call := t.Call
 	d := trainData{
-		FuelMillis: t.Fuel.Milliseconds(), Lit: t.Lit, Parked: t.Parked, Stopped: t.Stopped, Spared: t.Spared, Head: t.Trail.Head,
+		FuelMillis: t.Fuel.Milliseconds(), Lit: t.Lit, Parked: t.Parked, Stopped: t.Stopped, Spared: t.Rake.Spared, Head: t.Rake.Trail.Head,
 		SignX: int32(call.Sign[0]), SignY: int32(call.Sign[1]), SignZ: int32(call.Sign[2]),
 		CallAt: call.At, Called: call.Called, Standing: call.Standing, Wait: int32(call.Wait),
 	}
-	for _, s := range t.Trail.Spans {
+	for _, s := range t.Rake.Trail.Spans {
 		d.Trail = append(d.Trail, encodeSpan(s.Piece, s.Start))
 	}
-	for _, l := range t.Links {
+	for _, l := range t.Rake.Links {
 		d.Links = append(d.Links, linkData{l.At, l.OnTrail})
 	}
 	return d
@@ -176,15 +176,15 @@ func decodeRecord(data []byte) (*Record, error) {
 		return nil, err
 	}
 	var d decoder
-	r := &Record{Carts: make([]cart.State, len(stored.Carts))}
+	r := &Record{Carts: make([]vehicle.State, len(stored.Carts))}
 	for i := range stored.Carts {
 		r.Carts[i] = d.cart(&stored.Carts[i])
-		d.require((r.Carts[i].Kind == cart.Furnace) == (i == 0 && len(stored.Train) > 0), "place for a furnace cart")
+		d.require((r.Carts[i].Kind == vehicle.Furnace) == (i == 0 && len(stored.Train) > 0), "place for a furnace cart")
 	}
 	trailers := 0
 	if len(stored.Train) > 0 {
 		r.Train = d.train(&stored.Train[0])
-		trailers = len(r.Train.Links)
+		trailers = len(r.Train.Rake.Links)
 	}
 	if d.require(len(r.Carts) == trailers+1, "number of carts"); d.err != nil {
 		return nil, d.err
@@ -192,16 +192,16 @@ func decodeRecord(data []byte) (*Record, error) {
 	return r, nil
 }
 
-func (d *decoder) cart(c *cartData) cart.State {
-	kind, ok := cart.KindOf(c.Kind)
+func (d *decoder) cart(c *cartData) vehicle.State {
+	kind, ok := vehicle.KindOf(c.Kind)
 	d.require(ok, "kind of cart")
 	d.require(c.Fuse >= 0 && c.Speed >= 0, "negative number")
-	s := cart.State{
+	s := vehicle.State{
 		ID: c.ID, UUID: c.UUID, Kind: kind, Name: c.Name, Locked: c.Locked, Right: c.Right, Damage: d.number(c.Damage, maxSpeed),
 		Fuse: int(c.Fuse), PortalWait: int(c.PortalWait), Unplaced: int(c.Unplaced),
 	}
 	for _, t := range c.Tags {
-		s.Tags = append(s.Tags, cart.Tag(t))
+		s.Tags = append(s.Tags, vehicle.Tag(t))
 	}
 	s.Cargo, s.Sealed = decodeStacks(c.Items, kind.Slots())
 
@@ -220,21 +220,18 @@ func (d *decoder) cart(c *cartData) cart.State {
 func (d *decoder) train(t *trainData) *Train {
 	d.require(t.FuelMillis >= 0 && t.FuelMillis <= locomotive.MaxFuel.Milliseconds(), "fuel")
 	train := &Train{
-		State: locomotive.State{
-			Fire:   locomotive.Fire{Fuel: time.Duration(t.FuelMillis) * time.Millisecond, Lit: t.Lit, Parked: t.Parked, Stopped: t.Stopped},
-			Spared: t.Spared,
-			Trail:  railphysics.Trail{Head: d.number(t.Head, maxReading)},
-		},
+		Fire: locomotive.Fire{Fuel: time.Duration(t.FuelMillis) * time.Millisecond, Lit: t.Lit, Parked: t.Parked, Stopped: t.Stopped},
+		Rake: trailer.State{Spared: t.Spared, Trail: railphysics.Trail{Head: d.number(t.Head, maxReading)}},
 		Call: station.State{
 			Sign: cube.Pos{int(t.SignX), int(t.SignY), int(t.SignZ)},
 			At:   d.number(t.CallAt, maxReading), Called: t.Called, Standing: t.Standing, Wait: int(t.Wait),
 		},
 	}
 	for _, s := range t.Trail {
-		train.Trail.Spans = append(train.Trail.Spans, railphysics.Span{Piece: d.piece(s), Start: d.number(s.At, maxReading)})
+		train.Rake.Trail.Spans = append(train.Rake.Trail.Spans, railphysics.Span{Piece: d.piece(s), Start: d.number(s.At, maxReading)})
 	}
 	for _, l := range t.Links {
-		train.Links = append(train.Links, trailer.Link{At: d.number(l.At, maxReading), OnTrail: l.OnTrail})
+		train.Rake.Links = append(train.Rake.Links, trailer.Link{At: d.number(l.At, maxReading), OnTrail: l.OnTrail})
 	}
 	return train
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/df-mc/dragonfly/server/item/enchantment"
 	"github.com/df-mc/dragonfly/server/item/potion"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/station"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
-	"github.com/dragonfly-trains/trains/plugin/station"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
@@ -48,41 +48,41 @@ func samples() []Record {
 		item.NewStack(block.Wool{Colour: item.ColourLime()}, 64),
 		item.NewStack(item.Stick{}, 1).WithValue("ticket", 7),
 	})
-	coupled := []cart.Tag{cart.TagTrain, cart.TagTrainMove}
+	coupled := []vehicle.Tag{vehicle.TagTrain, vehicle.TagTrainMove}
 	return []Record{
 		{
-			Carts: []cart.State{
-				{ID: 1, UUID: uuid.UUID{15: 1}, Kind: cart.Furnace, Name: "Rocket", Body: on(slope, 0.875, false), PortalWait: 120},
+			Carts: []vehicle.State{
+				{ID: 1, UUID: uuid.UUID{15: 1}, Kind: vehicle.Furnace, Name: "Rocket", Body: on(slope, 0.875, false), PortalWait: 120},
 				{
-					ID: 5, UUID: uuid.UUID{15: 5}, Kind: cart.Chest, Tags: append(coupled, "mail"), Body: on(curve, 0.125, false), Cargo: cargo,
+					ID: 5, UUID: uuid.UUID{15: 5}, Kind: vehicle.Chest, Tags: append(coupled, "mail"), Body: on(curve, 0.125, false), Cargo: cargo,
 					Sealed: []map[string]any{{"Name": "other:gadget", "Count": byte(2), "Slot": byte(0)}},
 				},
-				{ID: 3, UUID: uuid.UUID{15: 3}, Kind: cart.Hopper, Tags: coupled, Body: on(curve, 0.5, true), Locked: true, Unplaced: 12},
+				{ID: 3, UUID: uuid.UUID{15: 3}, Kind: vehicle.Hopper, Tags: coupled, Body: on(curve, 0.5, true), Locked: true, Unplaced: 12},
 			},
 			Train: &Train{
-				State: locomotive.State{
-					Fire: locomotive.Fire{Fuel: 61050 * time.Millisecond, Lit: true}, Spared: 4,
+				Fire: locomotive.Fire{Fuel: 61050 * time.Millisecond, Lit: true},
+				Rake: trailer.State{Spared: 4,
 					Trail: railphysics.Trail{Head: 101.5, Spans: []railphysics.Span{{Piece: curve, Start: 99.875}, {Piece: slope, Start: 100.625}}},
 					Links: []trailer.Link{{At: 100, OnTrail: true}, {At: 98.5}},
 				},
 				Call: station.State{Sign: cube.Pos{-16, 65, 32}, At: 101.5, Called: true, Standing: true, Wait: 77},
 			},
 		},
-		{Carts: []cart.State{{ID: 2, Kind: cart.TNT, Fuse: 33, Damage: 12.5, Body: railphysics.Body{
+		{Carts: []vehicle.State{{ID: 2, Kind: vehicle.TNT, Fuse: 33, Damage: 12.5, Body: railphysics.Body{
 			Pos: mgl64.Vec3{29999999.1, -60.25, 0.1}, Vel: mgl64.Vec3{1.9, -0.3, 0}, Heading: mgl64.Vec3{1, 0, 0}, Fall: 2.5,
 		}}}},
-		{Carts: []cart.State{{ID: 4, Kind: cart.Dispenser, Right: true, Body: railphysics.Body{Heading: mgl64.Vec3{0, 0, -1}, Grounded: true}}}},
+		{Carts: []vehicle.State{{ID: 4, Kind: vehicle.Dispenser, Right: true, Body: railphysics.Body{Heading: mgl64.Vec3{0, 0, -1}, Grounded: true}}}},
 		{
-			Carts: []cart.State{{ID: 6, Kind: cart.Furnace, Body: on(slope, 0, true)}},
-			Train: &Train{State: locomotive.State{Fire: locomotive.Fire{Parked: true, Stopped: true}}},
+			Carts: []vehicle.State{{ID: 6, Kind: vehicle.Furnace, Body: on(slope, 0, true)}},
+			Train: &Train{Fire: locomotive.Fire{Parked: true, Stopped: true}},
 		},
-		{Carts: []cart.State{{ID: 7, Kind: cart.Minecart, Body: on(curve, 0.25, false)}}},
+		{Carts: []vehicle.State{{ID: 7, Kind: vehicle.Minecart, Body: on(curve, 0.25, false)}}},
 	}
 }
 
 // same reports whether two records are alike. Stacks have IDs that are not saved.
 func same(a, b Record) bool {
-	return reflect.DeepEqual(a.Train, b.Train) && slices.EqualFunc(a.Carts, b.Carts, func(a, b cart.State) bool {
+	return reflect.DeepEqual(a.Train, b.Train) && slices.EqualFunc(a.Carts, b.Carts, func(a, b vehicle.State) bool {
 		cargo := slices.EqualFunc(a.Cargo, b.Cargo, item.Stack.Equal)
 		a.Cargo, b.Cargo = nil, nil
 		return cargo && reflect.DeepEqual(a, b)
@@ -101,13 +101,13 @@ func TestImpossibleRecordsAreRefused(t *testing.T) {
 	for name, spoil := range map[string]func(r *Record){
 		"no carts":           func(r *Record) { r.Carts, r.Train = nil, nil },
 		"loose trailers":     func(r *Record) { r.Carts, r.Train = r.Carts[1:], nil },
-		"second locomotive":  func(r *Record) { r.Carts[2].Kind = cart.Furnace },
-		"missing link":       func(r *Record) { r.Train.Links = r.Train.Links[:1] },
+		"second locomotive":  func(r *Record) { r.Carts[2].Kind = vehicle.Furnace },
+		"missing link":       func(r *Record) { r.Train.Rake.Links = r.Train.Rake.Links[:1] },
 		"position of NaN":    func(r *Record) { r.Carts[1].Body.Pos[0] = math.NaN() },
 		"infinite speed":     func(r *Record) { r.Carts[0].Body.Speed = math.Inf(1) },
 		"negative fuel":      func(r *Record) { r.Train.Fuel = -time.Second },
 		"track of no shape":  func(r *Record) { r.Carts[0].Body.Piece.Shape = 10 },
-		"odometer at NaN":    func(r *Record) { r.Train.Trail.Head = math.NaN() },
+		"odometer at NaN":    func(r *Record) { r.Train.Rake.Trail.Head = math.NaN() },
 		"fuse that is spent": func(r *Record) { r.Carts[1].Fuse = -1 },
 	} {
 		r := samples()[0]
@@ -128,7 +128,7 @@ func TestListLongerThanItsDataIsRefusedUnread(t *testing.T) {
 func TestWhatCannotBeEncodedSparesTheRest(t *testing.T) {
 	r, want := samples()[0], samples()[0]
 	long := strings.Repeat("x", 40_000)
-	r.Carts[2].Name, r.Carts[0].Tags = long, []cart.Tag{cart.Tag(long)}
+	r.Carts[2].Name, r.Carts[0].Tags = long, []vehicle.Tag{vehicle.Tag(long)}
 	r.Carts[1].Cargo[1] = item.NewStack(item.Stick{}, 1).WithCustomName(long)
 	r.Carts[1].Cargo[2] = item.NewStack(item.Stick{}, 1).WithValue("unregistered", struct{ A int }{})
 

@@ -11,7 +11,6 @@ import (
 	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/df-mc/dragonfly/server/world/mcdb"
 	"github.com/df-mc/goleveldb/leveldb"
-	"github.com/dragonfly-trains/trains/plugin/cart"
 )
 
 // chunkKey names a chunk of a dimension.
@@ -95,8 +94,8 @@ func (s *Store) SetBlockRegistry(blocks world.BlockRegistry) {
 	})
 }
 
-// LoadColumn loads a chunk, takes over the carts that the game saved in it, and has
-// the ledger's world told if there are carts to bring back.
+// LoadColumn loads a chunk, takes over the carts that the game saved in it, and tells
+// the ledger's world.
 func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.Column, err error) {
 	key := chunkKey{dimensionID(dim), pos}
 	s.saver.mu.Lock()
@@ -117,8 +116,21 @@ func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.
 	if err == nil {
 		col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool { return l.adopt(pos, e) })
 	}
-	l.world.Loading(pos, l.expect(pos))
+	l.noteRead(pos)
+	l.world.Loading(pos, err == nil && len(col.Entities) > 0)
 	return col, err
+}
+
+// Unsaved is the NBT of an entity that is to be kept out of its chunk's record, which
+// Dragonfly copies over its own. It reuses one of Dragonfly's keys, since a ninth would make
+// that grow a map for each entity.
+var Unsaved = map[string]any{"Age": unsavedMark{}}
+
+type unsavedMark struct{}
+
+func unsaved(data map[string]any) bool {
+	_, ok := data["Age"].(unsavedMark)
+	return ok
 }
 
 // StoreColumn holds a chunk, without its carts, until it has been written with them.
@@ -126,7 +138,7 @@ func (s *Store) StoreColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.
 	key, sv := chunkKey{dimensionID(dim), pos}, s.saver
 	col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool {
 		// Dragonfly stores the players in a chunk too, and cannot read them back.
-		return cart.Live(e.Data) || e.Data["identifier"] == player.Type.EncodeEntity()
+		return unsaved(e.Data) || e.Data["identifier"] == player.Type.EncodeEntity()
 	})
 	sv.mu.Lock()
 	l, closed := s.ledgers[key.dim], s.closed

@@ -35,11 +35,11 @@ func (l *Ledger) stageCarts(players []*savedPlayer) {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
 
-	records := make([]*Record, len(loaded), len(loaded)+len(l.shelf))
+	records := make([]*Record, len(loaded), len(loaded)+len(l.arrivals))
 	for i := range loaded {
 		records[i] = &loaded[i]
 	}
-	s.staged.records[l.dim] = slices.AppendSeq(records, maps.Values(l.shelf))
+	s.staged.records[l.dim] = append(records, l.arrivals...)
 	maps.Copy(s.staged.imported, l.imported)
 	clear(l.imported)
 	if sv.players != nil {

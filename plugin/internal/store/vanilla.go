@@ -2,7 +2,7 @@ package store
 
 import (
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -11,14 +11,14 @@ import (
 // without an ID, or false if data is some other entity.
 func vanillaRecord(data map[string]any, pos world.ChunkPos) (*Record, bool) {
 	identifier, _ := data["identifier"].(string)
-	kind, ok := cart.KindOf(identifier)
+	kind, ok := vehicle.KindOf(identifier)
 	if !ok {
 		return nil, false
 	}
-	s := cart.State{Kind: kind}
+	s := vehicle.State{Kind: kind}
 	s.Name, _ = data["CustomName"].(string)
 	for _, tag := range list[string](data["Tags"]) {
-		s.Tags = append(s.Tags, cart.Tag(tag))
+		s.Tags = append(s.Tags, vehicle.Tag(tag))
 	}
 	s.Cargo, s.Sealed = decodeStacks(list[map[string]any](data["Items"]), kind.Slots())
 
@@ -33,8 +33,8 @@ func vanillaRecord(data map[string]any, pos world.ChunkPos) (*Record, bool) {
 	}
 	s.Body.Heading = mgl64.Vec3{1, 0, 0}
 
-	r := &Record{Carts: []cart.State{s}}
-	if kind == cart.Furnace {
+	r := &Record{Carts: []vehicle.State{s}}
+	if kind == vehicle.Furnace {
 		r.Train = &Train{}
 	}
 	return r, true

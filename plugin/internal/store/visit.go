@@ -135,6 +135,10 @@ func (v *visit) begin(tx *world.Tx, players *Players) {
 		v.players[p.UUID()] = players.observe(l.world.Standing(p.Data()), tx.World())
 		// Dragonfly overlooks an item that is thrown into a chunk that it has not changed.
 		terrain.MarkAround(tx, cube.PosFromVec3(p.Position()))
+		if p.Dead() {
+			// They may have died, and dropped those, since the items were paused.
+			delete(v.loose, p.UUID())
+		}
 	}
 
 	witness, anyLoaded := l.loadedChunk(tx)

@@ -2,6 +2,8 @@
 // of a pointer, and the collector need not look at it.
 package table
 
+import "iter"
+
 // Index is the number of an entry in a Table, or 0 for none.
 type Index uint32
 
@@ -30,10 +32,25 @@ func (t *Table[T]) At(i Index) *T { return t.entries[i] }
 
 // Remove takes out the entry at i. The last to go takes the memory of t with it.
 func (t *Table[T]) Remove(i Index) {
-	if t.entries[i], t.vacant = nil, append(t.vacant, i); len(t.vacant) == len(t.entries)-1 {
+	t.entries[i], t.vacant = nil, append(t.vacant, i)
+	if t.Len() == 0 {
 		*t = Table[T]{}
 	}
 }
 
 // Empty reports whether t has no entries.
 func (t *Table[T]) Empty() bool { return t.entries == nil }
+
+// Len returns the number of entries in t.
+func (t *Table[T]) Len() int { return max(len(t.entries)-1, 0) - len(t.vacant) }
+
+// All yields the entries of t, in the order of their indices.
+func (t *Table[T]) All() iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		for _, v := range t.entries {
+			if v != nil && !yield(v) {
+				return
+			}
+		}
+	}
+}

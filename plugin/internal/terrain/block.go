@@ -133,9 +133,9 @@ func (m *Map[T]) Bed(pos cube.Pos) (railphysics.Copper, bool) {
 	return m.in(c.blocks(pos[1]-m.height[0]), &pos).copper, wet
 }
 
-// Furnished reports whether there may be a sign or a container next to pos. It is
+// NearBlockEntity reports whether there may be a sign or a container next to pos. It is
 // much cheaper than looking.
-func (m *Map[T]) Furnished(pos cube.Pos) bool {
+func (m *Map[T]) NearBlockEntity(pos cube.Pos) bool {
 	for x := (pos[0] - 1) >> 4; x <= (pos[0]+1)>>4; x++ {
 		for z := (pos[2] - 1) >> 4; z <= (pos[2]+1)>>4; z++ {
 			if c := m.At(int32(x), int32(z)); c.Column != nil && len(c.Column.BlockEntities) > 0 {

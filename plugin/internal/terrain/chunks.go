@@ -19,24 +19,28 @@ func View(tx *world.Tx, pos world.ChunkPos) *world.Loader {
 	return l
 }
 
-// MarkModified makes the world store the chunk at pos, if it is loaded, at every save
-// until it unloads. Dragonfly does not notice a change to an inventory, or an entity
-// that comes in from the next chunk.
-func MarkModified(tx *world.Tx, pos world.ChunkPos) {
-	if Loaded(tx, pos) {
+// MarkModified makes the world store the chunk at pos at every save until it unloads, and
+// reports whether it is loaded. Dragonfly does not notice a change to an inventory, or an
+// entity that comes in from the next chunk.
+func MarkModified(tx *world.Tx, pos world.ChunkPos) (loaded bool) {
+	loaded = Loaded(tx, pos)
+	if loaded {
 		corner := Corner(tx, pos)
 		tx.SetBiome(corner, tx.Biome(corner))
 	}
+	return loaded
 }
 
-// MarkAround calls MarkModified for the chunk that holds pos and its eight neighbours.
-func MarkAround(tx *world.Tx, pos cube.Pos) {
-	middle := ChunkOf(pos)
+// MarkAround calls MarkModified for the chunk that holds pos and its eight neighbours, and
+// reports whether all of them are loaded.
+func MarkAround(tx *world.Tx, pos cube.Pos) (loaded bool) {
+	middle, loaded := ChunkOf(pos), true
 	for dx := int32(-1); dx <= 1; dx++ {
 		for dz := int32(-1); dz <= 1; dz++ {
-			MarkModified(tx, world.ChunkPos{middle[0] + dx, middle[1] + dz})
+			loaded = MarkModified(tx, world.ChunkPos{middle[0] + dx, middle[1] + dz}) && loaded
 		}
 	}
+	return loaded
 }
 
 // ChunkOf returns the chunk that holds pos.

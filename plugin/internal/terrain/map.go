@@ -22,8 +22,9 @@ func slotOf(x, z int32) int { return int(x&63<<6 | z&63) }
 type Chunk[T any] struct {
 	Pos world.ChunkPos
 	// Running is true if carts may move in the chunk.
-	Running      bool
-	marked, used bool
+	Running bool
+	// used is set if it has been asked for since the last Prune, and listed while it is in loaded.
+	used, listed bool
 	loads        uint32
 	checked      uint64
 	stores       uint64
@@ -41,8 +42,6 @@ type Chunk[T any] struct {
 type Map[T any] struct {
 	// Synchronous makes chunks run without a viewer, as such a world's do.
 	Synchronous bool
-	// Closed, if not nil, reports chunks that must not run although they could.
-	Closed func(world.ChunkPos) bool
 
 	tx            *world.Tx
 	epoch, stores uint64
@@ -52,7 +51,8 @@ type Map[T any] struct {
 	last   *Chunk[T]
 	recent [slots]*Chunk[T]
 	chunks map[world.ChunkPos]*Chunk[T]
-	list   []*Chunk[T]
+	// loaded holds the chunks that were loaded when they were last checked.
+	loaded []*Chunk[T]
 	loads  [slots]atomic.Uint32
 }
 
@@ -96,7 +96,7 @@ func (m *Map[T]) find(x, z int32) *Chunk[T] {
 		pos := world.ChunkPos{x, z}
 		if c = m.chunks[pos]; c == nil {
 			c = &Chunk[T]{Pos: pos}
-			m.chunks[pos], m.list = c, append(m.list, c)
+			m.chunks[pos] = c
 		}
 		*slot = c
 	}
@@ -133,12 +133,15 @@ func (m *Map[T]) check(c *Chunk[T]) {
 	case !loaded:
 		c.Column, c.shortcuts = nil, [2]shortcut{}
 	case c.Column == nil || c.loads != loads:
-		c.Column, c.loads, c.marked = column(m.tx, c.Pos), loads, false
+		c.Column, c.loads = column(m.tx, c.Pos), loads
 		c.Viewers, c.shortcuts = m.tx.Viewers(corner.Vec3()), [2]shortcut{}
 	case c.stores != m.stores:
 		c.stores, c.shortcuts = m.stores, [2]shortcut{}
 	}
-	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0) && (m.Closed == nil || !m.Closed(c.Pos))
+	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0)
+	if c.Column != nil && !c.listed {
+		c.listed, m.loaded = true, append(m.loaded, c)
+	}
 }
 
 // column returns the loaded chunk at pos. Only a Loader hands one out.
@@ -149,49 +152,57 @@ func column(tx *world.Tx, pos world.ChunkPos) *world.Column {
 	return col
 }
 
-// Mark makes the world store c at every save until it unloads, which it does
-// only for chunks that it thinks modified. It reports whether c is loaded.
-func (m *Map[T]) Mark(c *Chunk[T]) bool {
-	if c.Column != nil && !c.marked {
-		MarkModified(m.tx, c.Pos)
-		c.marked = true
-	}
-	return c.Column != nil
+// Lists reports whether c is loaded and has the entity of h.
+func (c *Chunk[T]) Lists(h *world.EntityHandle) bool {
+	return c.Column != nil && slices.Contains(c.Column.Entities, h)
 }
 
-// All returns every chunk that m holds, up to date. The slice is m's own.
-func (m *Map[T]) All() []*Chunk[T] {
-	for _, c := range m.list {
+// Loaded brings the loaded chunks that m holds up to date, and returns them. The slice is m's own.
+func (m *Map[T]) Loaded() []*Chunk[T] {
+	for _, c := range m.loaded {
 		if c.checked != m.epoch {
 			m.check(c)
 		}
 	}
-	return m.list
+	m.loaded = slices.DeleteFunc(m.loaded, func(c *Chunk[T]) bool {
+		c.listed = c.Column != nil
+		return !c.listed
+	})
+	return m.loaded
 }
 
-// Prune lets go of the chunks that have not been asked for since the last Prune.
-func (m *Map[T]) Prune() {
+// Prune lets go of the chunks that have not been asked for since the last Prune, but for
+// those that keep is true for.
+func (m *Map[T]) Prune(keep func(*Chunk[T]) bool) {
 	m.last = nil
-	m.list = slices.DeleteFunc(m.list, func(c *Chunk[T]) bool {
-		if c.used {
+	for pos, c := range m.chunks {
+		if keep(c) || c.used {
 			c.used = false
-			return false
+			continue
 		}
-		delete(m.chunks, c.Pos)
-		if slot := &m.recent[slotOf(c.Pos[0], c.Pos[1])]; *slot == c {
+		delete(m.chunks, pos)
+		c.listed = false
+		if slot := &m.recent[slotOf(pos[0], pos[1])]; *slot == c {
 			*slot = nil
 		}
-		return true
-	})
-}
-
-// Clear lets go of every chunk.
-func (m *Map[T]) Clear() {
-	for _, c := range m.list {
-		c.used = false
 	}
-	m.Prune()
+	m.loaded = slices.DeleteFunc(m.loaded, func(c *Chunk[T]) bool { return !c.listed })
 }
 
-// Held returns the chunk at pos if m holds it, without taking hold of it if not.
-func (m *Map[T]) Held(pos world.ChunkPos) *Chunk[T] { return m.chunks[pos] }
+// Clear lets go of the world's chunks. What m holds is checked afresh when it is next asked for.
+func (m *Map[T]) Clear(forget func(*Chunk[T])) {
+	for _, c := range m.loaded {
+		c.Column, c.Viewers, c.shortcuts, c.Running, c.listed = nil, nil, [2]shortcut{}, false, false
+		forget(c)
+	}
+	m.loaded = nil
+	m.Recheck()
+}
+
+// Held returns the chunk at x and z if m holds it, as it was last checked.
+func (m *Map[T]) Held(x, z int32) *Chunk[T] {
+	if c := m.recent[slotOf(x, z)]; c != nil && c.Pos[0] == x && c.Pos[1] == z {
+		return c
+	}
+	return m.chunks[world.ChunkPos{x, z}]
+}

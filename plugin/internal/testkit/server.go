@@ -15,7 +15,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/dragonfly-trains/trains/plugin"
-	"github.com/dragonfly-trains/trains/plugin/bot"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 )
 
 // Spawn is where a new player stands: on the ground, two blocks south of Origin.

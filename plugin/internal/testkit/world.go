@@ -19,6 +19,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -96,7 +97,7 @@ func (w *World) Do(f func(tx *world.Tx)) {
 	w.tb.Helper()
 	if err := w.World.Do(func(tx *world.Tx) {
 		// Carts that the test has kept act in this transaction from here on.
-		cart.YardOf(tx)
+		vehicle.Enter(tx)
 		f(tx)
 	}).Wait(context.Background()); err != nil {
 		w.tb.Fatal(err)

@@ -14,6 +14,8 @@ const Offset = 0.35
 
 // Target is an entity that players can click and ride.
 type Target interface {
+	// Entity returns it, if it is in the world of tx. The rest is called only if it is.
+	Entity(tx *world.Tx) (world.Entity, bool)
 	// Click is called for a click that was in reach and that no handler cancelled.
 	Click(p *player.Player)
 	// Pick is called for a press of the pick-block button that was in reach.
@@ -54,6 +56,7 @@ type Look struct {
 type Actor struct {
 	Handle *world.EntityHandle
 	Model  *Model
+	Target Target
 
 	look    atomic.Pointer[Look]
 	key     int32

@@ -48,9 +48,8 @@ func (c *Client) withTarget(id uint64, f func(Target, *player.Player)) {
 		return
 	}
 	c.call(func(tx *world.Tx, p *player.Player) {
-		e, _ := a.Handle.Entity(tx)
-		if t, ok := e.(Target); ok && reaches(p, e) {
-			f(t, p)
+		if e, ok := a.Target.Entity(tx); ok && reaches(p, e) {
+			f(a.Target, p)
 		}
 	})
 }

@@ -168,13 +168,13 @@ func (c *Client) use(data *protocol.UseItemOnEntityTransactionData) bool {
 	c.call(func(tx *world.Tx, p *player.Player) {
 		slot := int(data.HotBarSlot)
 		held, _ := p.Inventory().Item(slot)
-		e, ok := a.Handle.Entity(tx)
+		e, ok := a.Target.Entity(tx)
 		if !ok || c.session.VerifyAndSetHeldSlot(slot, held, p) != nil {
 			return
 		}
 		// This is where reach is checked and the host's handler may object.
-		if target, ok := e.(Target); ok && p.UseItemOnEntity(e) {
-			target.Click(p)
+		if p.UseItemOnEntity(e) {
+			a.Target.Click(p)
 		}
 	})
 	return true

@@ -153,10 +153,9 @@ func (c *Client) leave(id uint64) {
 		return
 	}
 	c.call(func(tx *world.Tx, p *player.Player) {
-		e, _ := s.actor.Handle.Entity(tx)
-		if target, ok := e.(Target); !ok {
+		if _, ok := s.actor.Target.Entity(tx); !ok {
 			s.End()
-		} else if !target.Leave(p) {
+		} else if !s.actor.Target.Leave(p) {
 			// The client has already stood up.
 			c.post(cue{do: func() { c.relink(c.personByID[selfID]) }})
 		}

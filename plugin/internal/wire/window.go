@@ -77,7 +77,7 @@ func (w *Window) Close() {
 // Check shuts w if its player has died or is no longer within reach of the actor
 // in the world of tx. It reports whether w is still open.
 func (w *Window) Check(tx *world.Tx) bool {
-	if target, ok := w.actor.Handle.Entity(tx); !ok || !w.attended(tx, target) {
+	if target, ok := w.actor.Target.Entity(tx); !ok || !w.attended(tx, target) {
 		w.Close()
 	}
 	return !w.closed.Load()

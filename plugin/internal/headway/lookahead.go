@@ -1,0 +1,80 @@
+package headway
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+const (
+	// braking is the speed that a train sheds each tick when it slows, in blocks a tick.
+	braking = 0.08
+	// Gap is how far a Lookahead reaches beyond the point where its train could stop, in
+	// blocks. It is also the gap in a queue, wide enough to tell two trains from one.
+	Gap = 2.0
+)
+
+// Approach returns the highest speed from which a train stops within dist.
+func Approach(dist float64) float64 {
+	if dist <= 0 {
+		return 0
+	}
+	return min(dist, math.Sqrt(2*braking*dist+braking*braking/4)-braking/2)
+}
+
+// Lookahead is the track from a locomotive onwards, measured by its trail's odometer.
+type Lookahead struct {
+	// Spans starts with the one that the locomotive is on. It is empty while the
+	// locomotive is off the rails.
+	Spans []railphysics.Span
+	// Until is the reading up to which the train needs the track.
+	Until float64
+	// Kept is the reading before which Spans is as it was before the last Update.
+	Kept float64
+
+	rails []railphysics.Rail
+}
+
+// Update brings a up to date with t and with the track.
+func (a *Lookahead) Update(land vehicle.Land, t *locomotive.Engine) {
+	loco, trail := t.Locomotive(), t.Trail()
+	a.Kept, a.Until = math.Inf(1), trail.Head
+	if !loco.OnRails() || len(trail.Spans) == 0 {
+		a.Spans, a.Kept = a.Spans[:0], trail.Head
+		return
+	}
+	if speed := loco.Speed(); speed > 0 || t.Fire().Lit {
+		speed += railphysics.Thrust
+		a.Until += speed*speed/(2*braking) + speed/2 + Gap
+	}
+
+	here, passed := trail.Spans[len(trail.Spans)-1], 0
+	for passed < len(a.Spans) && a.Spans[passed].Start < here.Start {
+		passed++
+	}
+	if passed < len(a.Spans) && a.Spans[passed] == here {
+		a.Spans = slices.Delete(a.Spans, 0, passed)
+	} else {
+		a.Spans, a.Kept = append(a.Spans[:0], here), here.Start
+	}
+
+	a.rails = land.Rails(a.rails[:0], a.Spans)
+	for i := 1; i < len(a.Spans); i++ {
+		s := &a.Spans[i]
+		if s.Start > a.Until+Gap || !a.rails[i].Lies(s.Shape) {
+			a.Spans, a.Kept = a.Spans[:i], min(a.Kept, s.Start)
+		}
+	}
+	for last := a.Spans[len(a.Spans)-1]; last.End() <= a.Until; {
+		next, _, stop := railphysics.Follow(land, last.Piece)
+		if stop != railphysics.Clear {
+			return
+		}
+		last = railphysics.Span{Piece: next, Start: last.End()}
+		a.Spans = append(a.Spans, last)
+	}
+}

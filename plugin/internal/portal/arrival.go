@@ -1,0 +1,132 @@
+package portal
+
+import (
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// maxQueue is how many cells of standing carts an arrival may be put beyond.
+	maxQueue = 64
+	// maxPile is the most carts that may stand at an exit with no rails. Each of them
+	// is tested against all the others in every tick.
+	maxPile = 32
+	// berthLife is how long a berth is kept for a world that may have stopped ticking.
+	berthLife = 5 * time.Second
+)
+
+// berth is room that is kept for a cart from another world, until it has arrived.
+// Both worlds use it, each from its own goroutine.
+type berth struct {
+	body  railphysics.Body
+	given time.Time
+	// claimed is set by whichever comes first: the cart, or the end of berthLife.
+	claimed, released atomic.Bool
+}
+
+func (b *berth) claim() bool { return b.claimed.CompareAndSwap(false, true) }
+func (b *berth) release()    { b.released.Store(true) }
+
+func chunkAt(pos mgl64.Vec3) world.ChunkPos { return terrain.ChunkOf(cube.PosFromVec3(pos)) }
+
+// receive answers requests from another world, as far as one turn allows.
+func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
+	// Before the arrivals are taken in, so that a cart on its way is never missed by both counts.
+	g.berths = slices.DeleteFunc(g.berths, func(b *berth) bool {
+		return b.released.Load() || time.Since(b.given) > berthLife && b.claim()
+	})
+	tx := g.Enter(worldTx)
+	g.finder.Begin(worldTx)
+	left := cartsPerTurn
+	for i := 0; i < len(requests) && left > 0; i++ {
+		r := &requests[i]
+		var exit Exit
+		exit, r.outcome = g.finder.Find(&r.line.search)
+		if r.outcome != Found {
+			continue
+		}
+		tx.Land().Recheck()
+		for _, t := range r.trips[:min(len(r.trips), left)] {
+			body, ok := g.room(tx, exit.Arrive(t.body))
+			if !ok {
+				r.full = true
+				break
+			}
+			b := &berth{body: body, given: time.Now()}
+			r.berths, g.berths = append(r.berths, b), append(g.berths, b)
+			left--
+		}
+		if len(r.berths) > 0 {
+			exit.Prepare(worldTx)
+		}
+	}
+}
+
+// room returns where a cart that comes out of a portal as b can be put, if anywhere.
+func (g *Gateway) room(tx *vehicle.Tx, b railphysics.Body) (railphysics.Body, bool) {
+	if tx.Carts.Len()+len(g.berths) >= tx.Rules.Carts.MaxPerWorld {
+		return b, false
+	}
+	if !b.OnRails {
+		pile := tx.Carts.InColumn(b.Pos) + g.expected(func(pos mgl64.Vec3) bool { return pos == b.Pos })
+		return b, pile < maxPile && g.takes(tx, chunkAt(b.Pos))
+	}
+	b, ok := firstFree(tx.LoadedLand(g.finder.Load), b, func(box cube.BBox) bool {
+		return len(tx.Carts.Within(box)) > 0 || g.expected(func(pos mgl64.Vec3) bool { return railphysics.Box(pos).IntersectsWith(box) }) > 0
+	})
+	return b, ok && g.takes(tx, chunkAt(b.Pos))
+}
+
+// takes reports whether the chunk at pos has room for one more cart.
+func (g *Gateway) takes(tx *vehicle.Tx, pos world.ChunkPos) bool {
+	coming := g.expected(func(at mgl64.Vec3) bool { return chunkAt(at) == pos })
+	return tx.Carts.InChunk(pos)+coming < tx.Rules.Carts.MaxPerChunk
+}
+
+// expected returns the number of berths at the places that match is true for.
+func (g *Gateway) expected(match func(mgl64.Vec3) bool) (n int) {
+	for _, b := range g.berths {
+		if match(b.body.Pos) {
+			n++
+		}
+	}
+	return n
+}
+
+// firstFree moves b along its track to the first place that is not taken.
+func firstFree(land railphysics.World, b railphysics.Body, taken func(cube.BBox) bool) (railphysics.Body, bool) {
+	for range maxQueue {
+		if !taken(railphysics.Box(b.Pos)) {
+			return b, true
+		}
+		next, _, stop := railphysics.Follow(land, b.Piece)
+		if stop != railphysics.Clear {
+			break
+		}
+		b.Place(next, next.Length()/2)
+	}
+	return b, false
+}
+
+// Emerge moves c, which has just come out of a portal, to the first free rail further on
+// if another cart has rolled into its berth.
+func (g *Gateway) Emerge(tx *vehicle.Tx, c *vehicle.Cart) {
+	if !c.OnRails() {
+		return
+	}
+	b, ok := firstFree(tx.LoadedLand(nil), *c.Body(), func(box cube.BBox) bool {
+		return slices.ContainsFunc(tx.Carts.Within(box), func(other *vehicle.Cart) bool { return other != c })
+	})
+	if pos := chunkAt(b.Pos); ok && b.Pos != c.Position() && (pos == chunkAt(c.Position()) || g.takes(tx, pos)) {
+		c.Place(b.Piece, b.Along, b.Speed)
+	}
+}

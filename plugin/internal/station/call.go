@@ -1,0 +1,248 @@
+// Package station stops trains at signs.
+package station
+
+import (
+	"math"
+
+	"github.com/df-mc/dragonfly/server/world"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/player/title"
+	"github.com/dragonfly-trains/trains/plugin/internal/headway"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+const (
+	// arrived is how close to its mark a locomotive has to be, in blocks.
+	arrived = 1e-4
+	// nearEnough is how close it has to be if it can get no closer: a wall may follow a
+	// corner, or it may have pushed loose carts up to the buffer.
+	nearEnough = 4
+	// sameCall is the track within which one sign is not called at twice, as one
+	// inside a bend would be.
+	sameCall = 4.5
+)
+
+// beside lists where a sign may be, from its rail: next to it, on the side of its
+// bed, or on a post.
+var beside = [...]cube.Pos{
+	{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1},
+	{1, 1, 0}, {-1, 1, 0}, {0, 1, 1}, {0, 1, -1},
+	{1, -1, 0}, {-1, -1, 0}, {0, -1, 1}, {0, -1, -1},
+}
+
+// State is what is saved of a Call.
+type State struct {
+	// Sign is the station that the train stands at or last left, and At the reading
+	// of its odometer at that sign. Neither means anything until Called is set.
+	Sign   cube.Pos
+	At     float64
+	Called bool
+	// Standing is set while it is there, with Wait ticks to go.
+	Standing bool
+	Wait     int
+}
+
+// Call is one train's dealings with stations. Its zero value has had none.
+type Call struct {
+	State
+	// next is the sign that the train is braking for, at the reading mark, if due.
+	next cube.Pos
+	mark float64
+	due  bool
+	// read is the reading up to which the track ahead has been searched for signs.
+	read float64
+	// revision and turns are the train's own counts, as last taken into account.
+	revision, turns int
+	// spot is the track that the locomotive stands on at the station, once known.
+	spot   railphysics.Piece
+	reader reader
+}
+
+// Plan limits t so that it stops at the first station ahead, or stays at the one it
+// has reached. The train then needs no more of the track than that.
+func (c *Call) Plan(land vehicle.Land, t *locomotive.Engine, ahead *headway.Lookahead) {
+	head := t.Trail().Head
+	if c.Standing {
+		t.Limit(0, locomotive.AtStation)
+		ahead.Until = head
+		return
+	}
+	if c.revision != t.Revision() || ahead.Kept <= max(c.read, head) || c.due && (ahead.Kept <= c.mark || !c.reader.read(land, c.next)) {
+		c.revision, c.read, c.due = t.Revision(), head, false
+		c.lookAlongside(land, t)
+		c.lookBack(land, t)
+	}
+	// One level with the locomotive does not count, so a train that is placed at a station just leaves.
+	c.search(land, ahead.Spans, max(c.read, head+arrived))
+	if c.due {
+		t.Limit(headway.Approach(c.mark-head), locomotive.Approaching)
+		if !t.Jumping() {
+			ahead.Until = min(ahead.Until, max(c.mark, head)+headway.Gap)
+		}
+	}
+}
+
+// lookAlongside finds a station that turning has carried the locomotive of t past. The
+// train calls there where it stands, since it is beside the sign.
+func (c *Call) lookAlongside(land vehicle.Land, t *locomotive.Engine) {
+	trail, after := t.Trail(), c.At+arrived
+	if c.turns != t.Turns() {
+		// It was turned between stations, so the one that it last left is ahead again.
+		after = t.Tail() + arrived
+		if c.Called && math.Abs(trail.Head-c.At) < arrived {
+			// A lone locomotive that has yet to move is level with it.
+			after = min(after, trail.Head-arrived)
+		}
+		c.State, c.turns = State{}, t.Turns()
+	} else if !c.Called || after < t.Tail() {
+		return
+	}
+	if t.Locomotive().Speed() > 0 {
+		return
+	}
+	for _, s := range trail.Spans {
+		if s.Centre() <= after {
+			continue
+		}
+		// A terminus that it is leaving behind would only undo the turn.
+		if sign, ok := c.signBeside(land, s); ok && !(c.reader.Turn && s.Centre() < trail.Head-arrived) {
+			c.next, c.mark, c.due = sign, s.Centre(), true
+			return
+		}
+	}
+}
+
+// lookBack finds a station that t has had to overrun because its tail has yet to land.
+func (c *Call) lookBack(land vehicle.Land, t *locomotive.Engine) {
+	after := math.Inf(-1)
+	if c.Called {
+		after = c.At + arrived
+	}
+	c.search(land, t.Trail().Landing(t.Tail()), after)
+}
+
+// search looks for a station beside those of spans whose middles lie after a reading.
+func (c *Call) search(land vehicle.Land, spans []railphysics.Span, after float64) {
+	first := len(spans)
+	for first > 0 && spans[first-1].Centre() > after {
+		first--
+	}
+	for i, sure := first, true; i < len(spans); i++ {
+		pos, at := spans[i].Pos(), spans[i].Centre()
+		if c.due && at >= c.mark {
+			return
+		}
+		// Land that has yet to load may hold a sign, so it is searched again.
+		sure = sure && loadedAround(land, pos, 1)
+		if sure {
+			c.read = at
+		}
+		if sign, ok := c.signBeside(land, spans[i]); ok {
+			c.next, c.mark, c.due = sign, at, true
+			return
+		}
+	}
+}
+
+// signBeside finds and reads a station's sign beside s, unless it has just been called at.
+func (c *Call) signBeside(land vehicle.Land, s railphysics.Span) (cube.Pos, bool) {
+	if !land.NearBlockEntity(s.Pos()) {
+		return cube.Pos{}, false
+	}
+	for _, offset := range beside {
+		sign := s.Pos().Add(offset)
+		if served := c.Called && sign == c.Sign && s.Centre()-c.At < sameCall; !served && c.reader.read(land, sign) {
+			return sign, true
+		}
+	}
+	return cube.Pos{}, false
+}
+
+// loadedAround reports whether the other chunks within reach of pos are all loaded.
+func loadedAround(land vehicle.Land, pos cube.Pos, reach int) bool {
+	for x := (pos[0] - reach) >> 4; x <= (pos[0]+reach)>>4; x++ {
+		for z := (pos[2] - reach) >> 4; z <= (pos[2]+reach)>>4; z++ {
+			// Above the world there is no block to fetch from memory.
+			if own := x == pos[0]>>4 && z == pos[2]>>4; !own && !land.Cell(cube.Pos{x << 4, math.MaxInt16, z << 4}).Is(railphysics.Loaded) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Serve starts, counts down and ends the wait of t, once it has moved.
+func (c *Call) Serve(tx *vehicle.Tx, t *locomotive.Engine) {
+	loco, head := t.Locomotive(), t.Trail().Head
+	switch short := c.mark - head; {
+	case c.Standing:
+		if c.depart(tx, t) {
+			c.leave(t)
+		}
+	case c.due && t.Jumping() && loco.Speed() > 0:
+		// It cannot stop until its tail has landed.
+	case c.due && (short < arrived || short < nearEnough && loco.Speed() == 0 && t.Summary().Status == locomotive.Blocked):
+		c.due = false
+		if c.reader.read(tx.Land(), c.next) {
+			c.State = State{Sign: c.next, At: min(c.mark, head), Called: true, Standing: true, Wait: c.reader.ticks()}
+			c.spot, _ = loco.Body().Forward()
+			for p := range t.Riders(tx) {
+				p.SendTitle(title.New(c.reader.Name))
+			}
+		}
+	}
+}
+
+// leave ends the wait of t.
+func (c *Call) leave(t *locomotive.Engine) {
+	if reversed := (t.Turns()-c.turns)%2 != 0; reversed {
+		// Turning swaps the readings of the train's two ends.
+		c.At = t.Trail().Head + t.Tail() - c.At
+	}
+	c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
+	// No train has revision 0, so the next Plan searches afresh.
+	c.revision, c.turns = 0, t.Turns()
+}
+
+// depart counts a tick of the wait of t, and reports whether it is free to go. If
+// so, it has been turned as the sign asks.
+func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine) bool {
+	spot, _ := t.Locomotive().Body().Forward()
+	if c.spot == (railphysics.Piece{}) {
+		c.spot = spot
+	}
+	switch {
+	case spot != c.spot:
+		// Someone has turned or moved the train, and the sign must not turn it again.
+		return true
+	case !c.reader.read(tx.Land(), c.Sign):
+		return tx.Land().Cell(c.Sign).Is(railphysics.Loaded)
+	}
+	c.Wait = min(c.Wait, c.reader.ticks())
+	if c.Wait > 0 {
+		c.Wait--
+		return false
+	}
+	// Turning a parked train would take its locomotive off the rail that restarts it.
+	if !t.Fire().Lit || !loadedAround(tx.Land(), c.Sign, rail.SignalReach) || held(tx.Tx, t, c.Sign) {
+		return false
+	}
+	return !c.reader.Turn || t.Turn(tx)
+}
+
+// held reports whether a signal keeps t at a sign. One that t itself causes by standing
+// there does not, since it would never end.
+func held(tx *world.Tx, t *locomotive.Engine, sign cube.Pos) bool {
+	if !rail.Signalled(tx, sign) {
+		return false
+	}
+	boxes := make([]cube.BBox, len(t.Carts()))
+	for i, c := range t.Carts() {
+		boxes[i] = railphysics.Box(c.Position())
+	}
+	return !rail.SignalledOnlyBy(tx, sign, boxes)
+}

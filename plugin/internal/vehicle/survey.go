@@ -1,0 +1,155 @@
+package vehicle
+
+import (
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/entity"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
+)
+
+const (
+	// pruneTicks is the time after which chunks that no cart has been near are let go.
+	pruneTicks = 1200
+	// tickReach is further, in blocks, than a cart's nose can get from its centre in a tick
+	// in which it makes up time.
+	tickReach = 2*railphysics.TopSpeed + 1
+)
+
+// surroundings is what the carts of a loaded chunk may meet in this tick, besides blocks
+// and each other.
+type surroundings struct {
+	// surveyed is the tick for which watched and plain hold.
+	surveyed int64
+	// watched is set if the stage has a viewer here, and plain holds the others.
+	watched bool
+	plain   []world.Viewer
+	// walkers are the players and mobs in reach of here.
+	walkers []walker
+	litter  litter
+	// littered is the last tick in which a stack that lies in or next to this chunk
+	// appeared or moved, and derailed the last in which a laden cart in reach of here
+	// was off the rails. They spare hopper carts most of their searches.
+	littered, derailed int64
+}
+
+// walker is a player or a mob, for the length of one tick.
+type walker struct {
+	entity.Living
+	box cube.BBox
+}
+
+// StartTick ends the load phase: it finds the viewers, walkers and dropped items near carts.
+func (tx *Tx) StartTick() {
+	r := tx.Carts
+	if !r.AllTicked() {
+		tx.CheckEntities()
+	}
+	r.compactLists()
+	if r.tick%pruneTicks == 0 {
+		r.prune()
+	}
+	clear(r.walkers)
+	r.walkers = r.walkers[:0]
+	chunks := r.land.Loaded()
+	for _, ch := range chunks {
+		a := &ch.Data
+		if len(a.walkers) > 0 {
+			clear(a.walkers)
+			a.walkers = a.walkers[:0]
+		}
+		a.litter.restart()
+		a.littered = 0
+	}
+	for _, ch := range chunks {
+		tx.survey(ch)
+	}
+}
+
+// AllTicked reports whether Dragonfly has ticked every entity in this tick, so that none
+// is out of view or has been tampered with.
+func (r *Registry) AllTicked() bool { return r.ticked == r.entities && !r.listsStale }
+
+func (tx *Tx) survey(ch *chunk) {
+	r, a := tx.Carts, &ch.Data
+	if a.entities > 0 {
+		r.sortViewers(ch)
+	}
+	// The world has just filed every entity by its position, as we have the carts.
+	if len(ch.Column.Entities) != int(a.entities) {
+		for _, h := range ch.Column.Entities {
+			tx.fileEntity(ch, h)
+		}
+	}
+	if newest := a.litter.newest; newest > 0 {
+		x, z := float64(ch.Pos[0]<<4), float64(ch.Pos[1]<<4)
+		r.inReach(cube.Box(x, 0, z, x+16, 0, z+16), func(a *area) { a.littered = max(a.littered, newest) })
+	}
+}
+
+func (r *Registry) prune() {
+	for _, ch := range r.land.Loaded() {
+		if ch.Data.entities > 0 {
+			r.around(ch.Pos, func(*chunk) {})
+		}
+	}
+	r.land.Prune(func(ch *chunk) bool { return ch.Data.carts > 0 })
+}
+
+// releaseLand lets go of unloaded chunks and spent entities once no entity is left, as no
+// tick may come to do that. It must not be called from within a tick.
+func (r *Registry) releaseLand() {
+	if r.entities > 0 || !r.listsStale {
+		return
+	}
+	r.compactLists()
+	r.walkers, r.found, r.traffic = nil, nil, traffic{}
+	r.land.Clear(func(ch *chunk) { ch.Data.surroundings = surroundings{} })
+}
+
+// fileEntity files the entity of h, which is in ch, with the chunks whose carts may meet
+// it in this tick.
+func (tx *Tx) fileEntity(ch *chunk, h *world.EntityHandle) {
+	r, t := tx.Carts, h.Type()
+	if _, isCart := t.(EntityType); isCart || t == entity.ItemType && r.hoppers == 0 {
+		return
+	}
+	e, ok := h.Entity(tx.Tx)
+	if !ok {
+		return
+	}
+	if t == entity.ItemType {
+		ch.Data.litter.add(e.(*entity.Ent), r.tick)
+		return
+	}
+	l, ok := e.(entity.Living)
+	if !ok || l.Dead() || r.riders[h.UUID()] != nil {
+		return
+	}
+	if g, ok := e.(interface{ GameMode() world.GameMode }); ok && !g.GameMode().HasCollision() {
+		return
+	}
+	w := walker{l, t.BBox(e).Translate(e.Position())}
+	r.walkers = append(r.walkers, w)
+	r.inReach(w.box, func(a *area) { a.walkers = append(a.walkers, w) })
+}
+
+// inReach calls f for each loaded chunk from which a cart could get to box within a tick.
+func (r *Registry) inReach(box cube.BBox, f func(*area)) {
+	box = box.Grow(tickReach)
+	low, high := terrain.ChunkOf(cube.PosFromVec3(box.Min())), terrain.ChunkOf(cube.PosFromVec3(box.Max()))
+	for x := low[0]; x <= high[0]; x++ {
+		for z := low[1]; z <= high[1]; z++ {
+			if ch := r.land.Held(x, z); ch != nil && ch.Column != nil {
+				f(&ch.Data)
+			}
+		}
+	}
+}
+
+// InView reports whether c has an entity in a chunk that has a viewer, as of the last
+// StartTick or RefreshLand.
+func (c *Cart) InView() bool { return c.data != nil && c.chunk.Running }
+
+// RefreshLand looks again at which carts are in view. No tick comes once none is.
+func (tx *Tx) RefreshLand() { tx.Carts.land.Loaded() }

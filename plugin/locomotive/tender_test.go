@@ -1,0 +1,25 @@
+package locomotive_test
+
+import (
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/cart"
+)
+
+func TestDerailedTrainTakesNothingFromItsTender(t *testing.T) {
+	l := newLine(t, "E6")
+	pave(l.World, l.track, 4, block.Stone{})
+	train := l.Train(l.track[5], cart.Chest)
+	l.Until(60, func() bool { return derailed(train) })
+	tender := train.Trailers()[0].Inventory()
+	l.Do(func(tx *world.Tx) {
+		_ = tender.SetItem(0, item.NewStack(item.Coal{}, 1))
+		train.SetFuel(tx, 0)
+	})
+	if l.Step(5); tender.Empty() || len(train.Trailers()) != 1 {
+		t.Errorf("the tender holds %v, and the train is %+v", tender.Items(), train.Summary())
+	}
+}
