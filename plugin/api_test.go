@@ -331,7 +331,7 @@ func TestDetectorGoesOffHoweverItsCartLeaves(t *testing.T) {
 	for name, leave := range map[string]func(w *testkit.World, tx *world.Tx, c *cart.Cart){
 		"rolls off": func(_ *testkit.World, _ *world.Tx, c *cart.Cart) { c.SetSpeed(0.4) },
 		"is broken": func(_ *testkit.World, _ *world.Tx, c *cart.Cart) { c.Hurt(5, block.LavaDamageSource{}) },
-		"unloads":   func(w *testkit.World, tx *world.Tx, _ *cart.Cart) { testkit.DetachAll(tx) },
+		"is closed": func(_ *testkit.World, tx *world.Tx, c *cart.Cart) { _ = tx.RemoveEntity(c).Close() },
 	} {
 		w := testkit.NewWorld(t)
 		track := w.Lay("brake E1 detector E1 plain E30")

@@ -301,6 +301,8 @@ func (h *heath) desert() {
 		for _, train := range h.w.Trains.Loaded(tx) {
 			train.Stop(tx)
 		}
+		// Their land may now unload before the next audit.
+		h.sweep(tx, 0)
 		// A world ticks for as long as it has any loader.
 		still := tx.CurrentTick() == lastTick
 		lastTick = tx.CurrentTick()

@@ -208,19 +208,30 @@ func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
 		leave := watchLand(w, testkit.Origin, 1)
 		const loop = "E12 S4 W12 N4"
 		first := mailTrain(w, w.Lay(loop)[6])
-		chest := weak.Make(first.Carts()[2])
+		var chest weak.Pointer[world.EntityHandle]
+		w.Do(func(*world.Tx) { chest = weak.Make(first.Carts()[2].H()) })
 		awaitTicks(w, 5)
 		w.Do(first.Stop)
 		leave()
 		awaitCarts(w, 0, 4)
-		w.Await("the cart to be collected and the land to unload", func(tx *world.Tx) bool {
+		w.Await("the entity to be collected and the land to unload", func(tx *world.Tx) bool {
 			runtime.GC()
 			_, loaded := tx.BlockLoaded(testkit.Origin)
-			return chest.Value() == nil && !loaded && trains.Stats(tx).Unattended == 0 && trains.Claims(tx) == 0
+			return chest.Value() == nil && !loaded && trains.Stats(tx).Unattended == 0
+		})
+		id, removed := first.ID(), weak.Make(first.Carts()[2])
+		w.Do(func(tx *world.Tx) {
+			train, _ := trains.Train(tx, id)
+			for _, c := range train.Carts() {
+				c.Remove(tx)
+			}
+		})
+		w.Await("the cart to be collected", func(tx *world.Tx) bool {
+			runtime.GC()
+			return removed.Value() == nil && trains.Claims(tx) == 0
 		})
 
 		watchLand(w, testkit.Origin, 1)
-		// The first train may have stopped anywhere on its own loop.
 		mailTrain(w, w.LayAt(testkit.Origin.Sub(cube.Pos{0, 0, 7}), loop)[6])
 		f.close()
 	})

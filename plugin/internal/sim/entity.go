@@ -101,7 +101,7 @@ func (t *entityType) in(tx *world.Tx) *vehicle.Tx {
 // CartWithin implements rail.Carts.
 func (t *entityType) CartWithin(tx *world.Tx, box cube.BBox) bool {
 	in := t.in(tx)
-	return in != nil && len(in.Carts.Within(box)) > 0
+	return in != nil && slices.ContainsFunc(in.Carts.Within(box), func(c *vehicle.Cart) bool { return !c.Discarded() })
 }
 
 // Load implements rail.Carts.

@@ -3,22 +3,19 @@ package sim
 import (
 	"slices"
 
-	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/entity"
-
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/guard"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
-	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 )
 
 // storeWorld is a World as its store sees it.
 type storeWorld struct{ *World }
 
-func (w storeWorld) Loading(pos world.ChunkPos, hasEntities bool) {
+func (w storeWorld) Loading(pos world.ChunkPos) {
 	w.carts.ChunkLoading(pos)
-	w.arriving.add(pos, hasEntities)
+	w.arriving.add(pos)
 	w.scheduleSync()
 }
 
@@ -26,12 +23,7 @@ func (w storeWorld) Stored() { w.carts.ChunkStored() }
 
 func (w storeWorld) Saving(tx *world.Tx) {
 	w.enter(tx).CheckEntities()
-	for e := range tx.Entities() {
-		// It may have drifted in from another chunk, as spilt cargo does.
-		if e.H().Type() == entity.ItemType {
-			terrain.MarkModified(tx, terrain.ChunkOf(cube.PosFromVec3(e.Position())))
-		}
-	}
+	guard.KeepDrops(tx)
 }
 
 func (w storeWorld) Standing(data player.Config) player.Config {

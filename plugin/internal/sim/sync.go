@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/guard"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 )
@@ -22,24 +23,19 @@ const (
 
 // arrivingChunks is the chunks that a world has read, and has yet to be seen to add.
 type arrivingChunks struct {
-	any    atomic.Bool
-	mu     sync.Mutex
-	chunks map[world.ChunkPos]arrivingChunk
+	any atomic.Bool
+	mu  sync.Mutex
+	// patience holds what is left of loadPatience for each.
+	patience map[world.ChunkPos]int
 }
 
-type arrivingChunk struct {
-	// patience is what is left of loadPatience.
-	patience    int
-	hasEntities bool
-}
-
-func (a *arrivingChunks) add(pos world.ChunkPos, hasEntities bool) {
+func (a *arrivingChunks) add(pos world.ChunkPos) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.chunks == nil {
-		a.chunks = map[world.ChunkPos]arrivingChunk{}
+	if a.patience == nil {
+		a.patience = map[world.ChunkPos]int{}
 	}
-	a.chunks[pos] = arrivingChunk{loadPatience, hasEntities}
+	a.patience[pos] = loadPatience
 	a.any.Store(true)
 }
 
@@ -50,22 +46,18 @@ func (a *arrivingChunks) take(tx *world.Tx, spent int) (arrived []world.ChunkPos
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for pos, c := range a.chunks {
-		c.patience -= spent
-		a.chunks[pos] = c
-		loaded := terrain.Loaded(tx, pos)
-		if loaded {
+	for pos, left := range a.patience {
+		switch {
+		case terrain.Loaded(tx, pos):
 			arrived = append(arrived, pos)
-		}
-		if loaded && c.hasEntities {
-			// Or one that leaves it would stay in its record too.
-			terrain.MarkModified(tx, pos)
-		}
-		if loaded || c.patience <= 0 {
-			delete(a.chunks, pos)
+			delete(a.patience, pos)
+		case left <= spent:
+			delete(a.patience, pos)
+		default:
+			a.patience[pos] = left - spent
 		}
 	}
-	a.any.Store(len(a.chunks) > 0)
+	a.any.Store(len(a.patience) > 0)
 	return arrived
 }
 
@@ -79,6 +71,7 @@ func (w *World) catchUp(worldTx *world.Tx, patienceSpent int) *vehicle.Tx {
 	}
 	for _, pos := range w.arriving.take(worldTx, patienceSpent) {
 		tx.ChunkLoaded(pos)
+		guard.KeepDropsNear(worldTx, pos)
 	}
 	tx.SyncEntities()
 	w.timekeeper.set(w.carts.Entities() > 0)

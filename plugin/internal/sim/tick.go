@@ -28,16 +28,14 @@ func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 	tx.StartTick()
 	w.dropEndedTrains()
 	for _, t := range w.trains {
-t.Refuel(tx)
-}
+		t.Refuel(tx)
+	}
 	return tx
 }
 
 // dispatch decides how fast each train may go. It moves nothing, and calls no handler.
 func (w *World) dispatch(tx *vehicle.Tx) {
 	w.claimForNewTrains(tx)
-	clear(w.running)
-	w.running = w.running[:0]
 	for _, t := range w.trains {
 		if t.Prepare(tx) {
 			t.lookAhead(tx)
@@ -88,5 +86,7 @@ func (w *World) publish(tx *vehicle.Tx) {
 	for i := range loose {
 		tx.Show(loose[i : i+1])
 	}
+	clear(w.running)
+	w.running = w.running[:0]
 	tx.EndTick()
 }

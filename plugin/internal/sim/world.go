@@ -27,7 +27,7 @@ type World struct {
 	// trains is in order of arrival. It keeps any that have ended until the next load phase.
 	trains []*train
 	byID   map[int64]*train
-	// running holds the trains that move in this tick.
+	// running holds the trains that move in this tick, until it ends.
 	running []*train
 
 	arriving      arrivingChunks

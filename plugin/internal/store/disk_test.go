@@ -28,7 +28,7 @@ type yard struct {
 	records []Record
 }
 
-func (*yard) Loading(world.ChunkPos, bool)              {}
+func (*yard) Loading(world.ChunkPos)                    {}
 func (*yard) Saving(*world.Tx)                          {}
 func (*yard) Stored()                                   {}
 func (*yard) Standing(data player.Config) player.Config { return data }

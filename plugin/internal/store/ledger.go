@@ -17,7 +17,7 @@ import (
 // World is what a Ledger needs of the world that it keeps the carts of.
 type World interface {
 	// Loading is called, on any goroutine, when a chunk begins to load.
-	Loading(pos world.ChunkPos, hasEntities bool)
+	Loading(pos world.ChunkPos)
 	// Stored is called each time that the world has stored a chunk.
 	Stored()
 	// Saving is called shortly before the world is asked to save.

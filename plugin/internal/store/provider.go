@@ -117,7 +117,7 @@ func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.
 		col.Entities = slices.DeleteFunc(col.Entities, func(e chunk.Entity) bool { return l.adopt(pos, e) })
 	}
 	l.noteRead(pos)
-	l.world.Loading(pos, err == nil && len(col.Entities) > 0)
+	l.world.Loading(pos)
 	return col, err
 }
 

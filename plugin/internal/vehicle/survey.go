@@ -103,7 +103,12 @@ func (r *Registry) releaseLand() {
 		return
 	}
 	r.compactLists()
-	r.walkers, r.found, r.traffic = nil, nil, traffic{}
+	r.walkers, r.found, r.traffic, r.drive = nil, nil, traffic{}, railphysics.Drive{}
+	r.mover = railphysics.Mover{World: &r.land, Traffic: &r.traffic, Rules: r.mover.Rules}
+	for _, c := range r.busy {
+		c.busy = false
+	}
+	r.busy = nil
 	r.land.Clear(func(ch *chunk) { ch.Data.surroundings = surroundings{} })
 }
 
