@@ -2,10 +2,12 @@ package track
 
 import (
 	"iter"
+	"maps"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 var directions = [...]cube.Direction{cube.North, cube.South, cube.West, cube.East}
@@ -49,4 +51,21 @@ func (c *Chunk) touches(d cube.Direction) bool {
 		return true
 	}
 	return false
+}
+
+// sameBorder reports whether the chunk on side d has the same to remember for the rails
+// of c as for those of other.
+func (c *Chunk) sameBorder(other *Chunk, d cube.Direction) bool {
+	return maps.Equal(c.lies(d), other.lies(d))
+}
+
+// lies returns how each rail along side d lies, lit or not.
+func (c *Chunk) lies(d cube.Direction) map[cube.Pos]railphysics.Rail {
+	rails := map[cube.Pos]railphysics.Rail{}
+	for p := range c.border(d) {
+		r := p.Info.Rail()
+		r.On = false
+		rails[p.Pos(world.ChunkPos{})] = r
+	}
+	return rails
 }

@@ -81,18 +81,20 @@ func (c *Chunk) withSign(s Sign) *Chunk {
 	return &Chunk{Cells: c.Cells, Signs: signs}
 }
 
-// inherit gives the signs of c, which has just been scanned, what blocks do not tell:
-// the writers and signals of those in old that had the same text.
-func (c *Chunk) inherit(old *Chunk) {
-	if c == nil {
-		return
+// heirOf returns c, fresh from a scan, with what blocks do not tell of its signs: the
+// writers and signals of those in old that had the same text.
+func (c *Chunk) heirOf(old *Chunk) *Chunk {
+	if c == nil || len(c.Signs) == 0 {
+		return c
 	}
-	for i := range c.Signs {
-		s := &c.Signs[i]
+	signs := slices.Clone(c.Signs)
+	for i := range signs {
+		s := &signs[i]
 		if was, ok := old.Sign(s.Pos); ok && was.Front == s.Front && was.Back == s.Back {
 			s.Writer, s.Signal = was.Writer, was.Signal
 		}
 	}
+	return &Chunk{Cells: c.Cells, Signs: signs}
 }
 
 func (c *Chunk) equal(other *Chunk) bool {

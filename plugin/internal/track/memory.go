@@ -3,6 +3,7 @@ package track
 import (
 	"iter"
 	"maps"
+	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -53,10 +54,7 @@ func (m *Memory) Scan(tx *world.Tx, pos world.ChunkPos) bool {
 }
 
 // learn remembers what a scan of the chunk at pos has found.
-func (m *Memory) learn(pos world.ChunkPos, found *Chunk) {
-	found.inherit(m.chunks[pos])
-	m.set(pos, found)
-}
+func (m *Memory) learn(pos world.ChunkPos, found *Chunk) { m.set(pos, found.heirOf(m.chunks[pos])) }
 
 func (m *Memory) set(pos world.ChunkPos, c *Chunk) {
 	old := m.chunks[pos]
@@ -93,8 +91,13 @@ func (m *Memory) Bed(pos cube.Pos) (railphysics.Copper, bool) {
 }
 
 // Boxes returns nothing. The shape of a block can hang on its neighbours, so track that
-// ends at a Shaped cell is remembered as an open end.
+// ends at a Shaped cell is an open end, and a cart needs the land before its nose is there.
 func (m *Memory) Boxes(cube.Pos) []cube.BBox { return nil }
 
 // Slipperiness returns 0: the ground is not remembered, so no cart slides on it.
 func (m *Memory) Slipperiness(cube.Pos) float64 { return 0 }
+
+// nearRail reports whether a remembered rail is near enough for the block at pos to matter.
+func (m *Memory) nearRail(pos cube.Pos) bool {
+	return slices.ContainsFunc(nearby[:], func(offset cube.Pos) bool { return m.Cell(pos.Sub(offset)).Kind != railphysics.None })
+}

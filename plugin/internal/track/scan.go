@@ -122,13 +122,13 @@ func (s *scan) noteRail(pos cube.Pos) {
 // noteAround notes the blocks of this chunk that matter to a cart on the rail r at pos.
 func (s *scan) noteAround(pos cube.Pos, r railphysics.Rail) {
 	high, low := r.Shape.Ends()
-	s.noteObstacle(pos.Side(low.Face()))
+	s.noteEnd(pos.Side(low.Face()))
 	if r.Shape.Sloped() {
 		roof := pos.Side(cube.FaceUp)
-		s.noteObstacle(roof)
-		s.noteObstacle(roof.Side(high.Face()))
+		s.noteIf(roof, railphysics.Solid|railphysics.Shaped)
+		s.noteEnd(roof.Side(high.Face()))
 	} else {
-		s.noteObstacle(pos.Side(high.Face()))
+		s.noteEnd(pos.Side(high.Face()))
 	}
 	for _, offset := range nearby {
 		at := pos.Add(offset)
@@ -139,8 +139,18 @@ func (s *scan) noteAround(pos cube.Pos, r railphysics.Rail) {
 	}
 }
 
-func (s *scan) noteObstacle(pos cube.Pos) {
-	if i := s.info(pos, 0); !i.IsRail() && i.Cell().Is(railphysics.Solid|railphysics.Shaped) {
+// noteEnd notes what stops a cart that runs off a rail into the cell at pos.
+func (s *scan) noteEnd(pos cube.Pos) {
+	if !s.info(pos, 0).IsRail() {
+		s.noteIf(pos, railphysics.Solid|railphysics.Shaped)
+		// Fences and walls stand half a block above their cell.
+		s.noteIf(pos.Side(cube.FaceDown), railphysics.Shaped)
+	}
+}
+
+// noteIf notes the block at pos if it has any of the traits given.
+func (s *scan) noteIf(pos cube.Pos, traits railphysics.Traits) {
+	if i := s.info(pos, 0); !i.IsRail() && i.Cell().Is(traits) {
 		s.note(pos, i)
 	}
 }

@@ -1,0 +1,31 @@
+package track
+
+import "github.com/df-mc/dragonfly/server/world"
+
+// rota is a set of chunks that take turns. Its zero value is empty.
+type rota struct {
+	order   []world.ChunkPos
+	members map[world.ChunkPos]bool
+}
+
+func (r *rota) add(pos world.ChunkPos) {
+	if r.members == nil {
+		r.members = map[world.ChunkPos]bool{}
+	}
+	if !r.members[pos] {
+		r.order, r.members[pos] = append(r.order, pos), true
+	}
+}
+
+// serve gives a turn each to the next n chunks, and drops those for which f is false.
+func (r *rota) serve(n int, f func(world.ChunkPos) (stays bool)) {
+	for range min(n, len(r.order)) {
+		pos := r.order[0]
+		r.order = r.order[1:]
+		if f(pos) {
+			r.order = append(r.order, pos)
+		} else {
+			delete(r.members, pos)
+		}
+	}
+}
