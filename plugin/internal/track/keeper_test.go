@@ -67,6 +67,36 @@ func TestWallInTheNextChunkComesAndGoesWithTheRail(t *testing.T) {
 	}
 }
 
+func TestFixturesAtTheLineAreRememberedAndOtherBlocksAreNot(t *testing.T) {
+	for _, c := range []struct {
+		b       world.Block
+		offset  cube.Pos
+		feature terrain.Feature
+		kept    bool
+	}{
+		{block.NewHopper(), cube.Pos{0, -1, 0}, terrain.Container, true},
+		{block.NewChest(), cube.Pos{0, 1, 0}, terrain.Container, true},
+		{block.NewHopper(), cube.Pos{0, 0, 1}, terrain.Container, true},
+		{block.Lava{Depth: 8}, cube.Pos{0, 0, -1}, terrain.Lava, true},
+		{block.Portal{Axis: cube.X}, cube.Pos{0, 0, 1}, terrain.NetherPortal, true},
+		{block.Cactus{}, cube.Pos{0, 0, 1}, terrain.Nothing, true},
+		{block.NewChest(), cube.Pos{0, 0, -2}, terrain.Nothing, false},
+		{block.Stone{}, cube.Pos{0, 0, 1}, terrain.Nothing, false},
+	} {
+		// The line runs along the south border of its chunk.
+		l, pos := stepped(t, newShelf()), cube.Pos{5, 64, 15}.Add(c.offset)
+		l.lay(cube.Pos{4, 64, 15}, "E3")
+		l.set(pos, c.b)
+		l.Changed(home)
+		l.finish()
+		cells := &l.memory.Chunk(terrain.ChunkOf(pos)).Cells
+		prickly := c.b == world.Block(block.Cactus{})
+		if cells.Fixtures() != c.kept || cells.Feature(pos) != c.feature || cells.Cell(pos).Is(railphysics.Prickly|railphysics.Solid) && !c.kept || prickly != cells.Cell(pos).Is(railphysics.Prickly) {
+			t.Errorf("%T at %v reads as %+v with the feature %d", c.b, c.offset, cells.Cell(pos), cells.Feature(pos))
+		}
+	}
+}
+
 func TestOnlyRealChangesAreToldAndSaved(t *testing.T) {
 	l := stepped(t, newShelf())
 	l.lay(origin, ring)

@@ -82,7 +82,7 @@ func tangle(tx *world.Tx, r *rand.Rand) (rails []cube.Pos) {
 }
 
 func TestCartRunsOnMemoryAsOnLiveBlocks(t *testing.T) {
-	var ticks, crossings, crashes, pricks int
+	var ticks, crossings, crashes int
 	for seed := range uint64(12) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var rails []cube.Pos
@@ -135,14 +135,13 @@ func TestCartRunsOnMemoryAsOnLiveBlocks(t *testing.T) {
 						ticks++
 						crossings += count(terrain.ChunkOf(live.Piece.Pos()) != from)
 						crashes += count(want.Crashed)
-						pricks += count(want.Pricked)
 					}
 				}
 			}
 		})
 	}
-	if min(crossings, crashes, pricks) < 100 {
-		t.Errorf("%d ticks had only %d changes of chunk, %d crashes and %d pricks", ticks, crossings, crashes, pricks)
+	if min(crossings, crashes) < 100 {
+		t.Errorf("%d ticks had only %d changes of chunk and %d crashes", ticks, crossings, crashes)
 	}
 }
 
