@@ -5,6 +5,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/dragonfly-trains/trains/plugin/internal/guard"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
@@ -19,7 +20,7 @@ func (w storeWorld) Loading(pos world.ChunkPos) {
 	w.scheduleSync()
 }
 
-func (w storeWorld) Stored() { w.carts.ChunkStored() }
+func (w storeWorld) Stored(world.ChunkPos, *chunk.Column) { w.carts.ChunkStored() }
 
 func (w storeWorld) Saving(tx *world.Tx) {
 	w.enter(tx).CheckEntities()

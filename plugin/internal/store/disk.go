@@ -12,6 +12,7 @@ import (
 
 	"github.com/df-mc/goleveldb/leveldb"
 	"github.com/df-mc/goleveldb/leveldb/opt"
+	"github.com/df-mc/goleveldb/leveldb/util"
 )
 
 // Version is the format that this code writes, and the newest that it reads.
@@ -29,6 +30,8 @@ const (
 	importedKey = 'i'
 	// playerKey, a zero and a running number hold a player.
 	playerKey = 'p'
+	// trackKey, a dimension and a chunk's x and z hold a track.Entry.
+	trackKey = 't'
 )
 
 // receiptName is a file that holds the number of the last finished batch. LevelDB
@@ -47,7 +50,7 @@ type header struct {
 	Version uint32
 	Batches uint64
 	LastID  int64
-	// Digest is the checksums of all other entries, XORed.
+	// Digest is the checksums of all other entries but track, XORed.
 	Digest uint64
 }
 
@@ -88,14 +91,17 @@ type entry struct {
 // disk is the database, and what is known to be in it.
 type disk struct {
 	dir string
+	log *slog.Logger
 	// db is nil from a failed write until the next save.
 	db      *leveldb.DB
 	header  header
 	entries map[key]entry
+	// salvaged is set if a block of the database is damaged, and held nothing but track.
+	salvaged bool
 }
 
 // openDisk reads the store in dir into snap. It returns nil if readOnly is set.
-func openDisk(dir string, readOnly bool, snap *snapshot) (*disk, error) {
+func openDisk(dir string, readOnly bool, snap *snapshot, log *slog.Logger) (*disk, error) {
 	files, err := os.ReadDir(dir)
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
@@ -109,7 +115,7 @@ func openDisk(dir string, readOnly bool, snap *snapshot) (*disk, error) {
 		}
 	}
 	// Opening it for writing would repair it, so it is read and checked first.
-	d := &disk{dir: dir}
+	d := &disk{dir: dir, log: log}
 	pending, err := d.read(snap)
 	if err != nil {
 		return nil, fmt.Errorf("the cart store %s %w", dir, err)
@@ -117,7 +123,11 @@ func openDisk(dir string, readOnly bool, snap *snapshot) (*disk, error) {
 	if readOnly {
 		return nil, nil
 	}
-	d.db, err = leveldb.OpenFile(dir, options(false))
+	if d.salvaged {
+		d.db, err = salvage(dir)
+	} else {
+		d.db, err = leveldb.OpenFile(dir, options(false))
+	}
 	if err == nil && pending != nil {
 		err = (&change{d, pending, d.header, d.entries}).apply()
 	}
@@ -130,6 +140,22 @@ func openDisk(dir string, readOnly bool, snap *snapshot) (*disk, error) {
 
 func options(readOnly bool) *opt.Options {
 	return &opt.Options{ReadOnly: readOnly, Compression: opt.SnappyCompression}
+}
+
+// salvage opens a database that has a damaged block, and compacts it to be rid of that.
+// LevelDB would otherwise refuse all writes from the time that it came upon the block.
+func salvage(dir string) (*leveldb.DB, error) {
+	o := options(false)
+	o.Strict = opt.DefaultStrict &^ opt.StrictCompaction
+	db, err := leveldb.OpenFile(dir, o)
+	if err != nil {
+		return nil, err
+	}
+	// Only the tables that newer keys overlap are rewritten, and these two span them all.
+	if err := errors.Join(db.Delete([]byte{0}, nil), db.Delete([]byte{0xff}, nil), db.CompactRange(util.Range{})); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
 }
 
 // create makes an empty store beside dir and then moves it there, so that a crash
@@ -165,7 +191,7 @@ func (d *disk) diff(snap *snapshot, log *slog.Logger) (*change, error) {
 	if d.db == nil {
 		// The failed batch may or may not have landed.
 		landed := newSnapshot()
-		reopened, err := openDisk(d.dir, false, &landed)
+		reopened, err := openDisk(d.dir, false, &landed, log)
 		if err != nil {
 			return nil, err
 		}
@@ -192,6 +218,9 @@ func (d *disk) diff(snap *snapshot, log *slog.Logger) (*change, error) {
 		if _, ok := entries[k]; !ok {
 			batch.Delete(k.bytes())
 		}
+	}
+	for about, c := range snap.track {
+		c.addTo(batch, about)
 	}
 	if batch.Len() == 0 && h.LastID == d.header.LastID {
 		d.entries = entries

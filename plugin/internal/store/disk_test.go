@@ -28,14 +28,14 @@ type yard struct {
 	records []Record
 }
 
-func (*yard) Loading(world.ChunkPos)                    {}
-func (*yard) Saving(*world.Tx)                          {}
-func (*yard) Stored()                                   {}
-func (*yard) Standing(data player.Config) player.Config { return data }
-func (y *yard) Records() []Record                       { return slices.Clone(y.records) }
+func (*yard) Loading(world.ChunkPos)                         {}
+func (*yard) Saving(*world.Tx)                               {}
+func (y *yard) Stored(pos world.ChunkPos, col *chunk.Column) { y.ledger.keeper.Stored(pos, col) }
+func (*yard) Standing(data player.Config) player.Config      { return data }
+func (y *yard) Records() []Record                            { return slices.Clone(y.records) }
 
 // open opens the store in dir for an overworld, with all of its records loaded.
-func open(t *testing.T, dir string, log *slog.Logger) *yard {
+func open(t testing.TB, dir string, log *slog.Logger) *yard {
 	t.Helper()
 	s, err := NewSaver(log, nil).Open(Config{Dir: dir, Provider: world.NopProvider{}})
 	must(t, err)
@@ -51,7 +51,7 @@ func open(t *testing.T, dir string, log *slog.Logger) *yard {
 // save does what a world's save does, and waits for the disk.
 func (y *yard) save(records []Record) error {
 	y.records = records
-	y.ledger.Provider().SaveSettings(nil)
+	y.ledger.Provider().SaveSettings(y.Settings())
 	return y.saver.Flush()
 }
 
@@ -62,18 +62,18 @@ func (y *yard) holds(t *testing.T, want []Record) {
 	}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-// filled returns a closed store of the samples: the first two in a table, and the
-// rest in the log.
+// filled returns a closed store of the samples: two in a table, where no later write
+// replaces them, and the rest in the log.
 func filled(t *testing.T) string {
 	dir := filepath.Join(t.TempDir(), "trains")
-	for _, records := range [][]Record{samples()[:2], samples()} {
+	for _, records := range [][]Record{samples()[1:3], samples()} {
 		y := open(t, dir, quiet)
 		must(t, y.save(records))
 		must(t, y.Close())

@@ -12,14 +12,15 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
 )
 
 // World is what a Ledger needs of the world that it keeps the carts of.
 type World interface {
 	// Loading is called, on any goroutine, when a chunk begins to load.
 	Loading(pos world.ChunkPos)
-	// Stored is called each time that the world has stored a chunk.
-	Stored()
+	// Stored is called on the world's goroutine with each chunk that it stores.
+	Stored(pos world.ChunkPos, col *chunk.Column)
 	// Saving is called shortly before the world is asked to save.
 	Saving(tx *world.Tx)
 	// Records returns the carts that the world has taken.
@@ -37,6 +38,8 @@ type Ledger struct {
 	world       World
 	synchronous bool
 	finishing   sync.Once
+	// keeper is nil until Keep, and belongs to the world.
+	keeper *track.Keeper
 	// anyArrivals lets the tick look without the lock.
 	anyArrivals atomic.Bool
 
@@ -44,10 +47,11 @@ type Ledger struct {
 	arrivals []*Record
 	// read holds when each chunk was read that may still be loaded.
 	read map[world.ChunkPos]time.Time
-	// fresh, imported and quit are what the next save will add to the store.
-	fresh    map[chunkKey]*column
-	imported map[key]mark
-	quit     []*savedPlayer
+	// fresh, freshTrack, imported and quit are what the next save will add to the store.
+	fresh      map[chunkKey]*column
+	freshTrack []*trackChange
+	imported   map[key]mark
+	quit       []*savedPlayer
 	// owed is set if a cart has gone to another world since this one was staged.
 	owed bool
 

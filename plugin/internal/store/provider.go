@@ -97,18 +97,11 @@ func (s *Store) SetBlockRegistry(blocks world.BlockRegistry) {
 // LoadColumn loads a chunk, takes over the carts that the game saved in it, and tells
 // the ledger's world.
 func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.Column, err error) {
-	key := chunkKey{dimensionID(dim), pos}
 	s.saver.mu.Lock()
-	l, held := s.ledgers[key.dim], s.held[key]
+	l := s.ledgers[dimensionID(dim)]
 	s.saver.mu.Unlock()
 
-	if held != nil {
-		col, err = held.open(s.blocks, dim, s.saver.log)
-	} else {
-		s.lane(dim).Lock()
-		col, err = s.Provider.LoadColumn(pos, dim)
-		s.lane(dim).Unlock()
-	}
+	col, err = s.readColumn(pos, dim)
 	// A chunk that is not found is generated; after any other error, none arrives.
 	if l == nil || err != nil && !errors.Is(err, leveldb.ErrNotFound) {
 		return col, err
@@ -119,6 +112,19 @@ func (s *Store) LoadColumn(pos world.ChunkPos, dim world.Dimension) (col *chunk.
 	l.noteRead(pos)
 	l.world.Loading(pos)
 	return col, err
+}
+
+// readColumn returns the latest state of a chunk that has been stored.
+func (s *Store) readColumn(pos world.ChunkPos, dim world.Dimension) (*chunk.Column, error) {
+	s.saver.mu.Lock()
+	held := s.held[chunkKey{dimensionID(dim), pos}]
+	s.saver.mu.Unlock()
+	if held != nil {
+		return held.open(s.blocks, dim, s.saver.log)
+	}
+	s.lane(dim).Lock()
+	defer s.lane(dim).Unlock()
+	return s.Provider.LoadColumn(pos, dim)
 }
 
 // Unsaved is the NBT of an entity that is to be kept out of its chunk's record, which
@@ -144,12 +150,13 @@ func (s *Store) StoreColumn(pos world.ChunkPos, dim world.Dimension, col *chunk.
 	l, closed := s.ledgers[key.dim], s.closed
 	sv.mu.Unlock()
 	if l != nil {
-		l.world.Stored()
+		l.world.Stored(pos, col)
 	}
 	if l == nil || closed || !s.Writes() {
 		return s.storeColumn(pos, dim, col)
 	}
 
+	l.collectTrack()
 	held := newColumn(col, s.blocks)
 	sv.mu.Lock()
 	s.held[key], l.fresh[key] = held, held

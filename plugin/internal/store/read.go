@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/df-mc/goleveldb/leveldb"
+	dberrors "github.com/df-mc/goleveldb/leveldb/errors"
+	"github.com/df-mc/goleveldb/leveldb/opt"
 	"github.com/df-mc/goleveldb/leveldb/storage"
 )
 
@@ -52,14 +54,24 @@ type values map[string][]byte
 func (v values) Put(key, value []byte) { v[string(key)] = slices.Clone(value) }
 func (v values) Delete(key []byte)     { delete(v, string(key)) }
 
-func (d *disk) readAll(db *leveldb.DB, snap *snapshot) (pending *leveldb.Batch, err error) {
+func readValues(db *leveldb.DB, o *opt.ReadOptions) (values, error) {
 	all := values{}
-	it := db.NewIterator(nil, nil)
+	it := db.NewIterator(nil, o)
 	defer it.Release()
 	for it.Next() {
 		all.Put(it.Key(), it.Value())
 	}
-	if err := errors.Join(it.Error(), d.readHeader(all)); err != nil {
+	return all, it.Error()
+}
+
+func (d *disk) readAll(db *leveldb.DB, snap *snapshot) (pending *leveldb.Batch, err error) {
+	all, err := readValues(db, nil)
+	if dberrors.IsCorrupted(err) {
+		// This skips damaged blocks. The digest then tells whether more than track is lost.
+		all, err = readValues(db, &opt.ReadOptions{Strict: opt.StrictOverride})
+		d.salvaged = true
+	}
+	if err := errors.Join(err, d.readHeader(all)); err != nil {
 		return nil, err
 	}
 	pending, err = readPending(d.dir, d.header.Batches)
@@ -89,6 +101,12 @@ func (d *disk) readAll(db *leveldb.DB, snap *snapshot) (pending *leveldb.Batch, 
 	if digest != 0 {
 		return nil, errors.New("its entries do not match their checksum")
 	}
+	if d.salvaged {
+		snap.doubtTrack()
+	}
+	if d.salvaged || len(snap.track) > 0 {
+		d.log.Warn("some remembered track is damaged, and will be read again from the world", "store", d.dir)
+	}
 	return pending, nil
 }
 
@@ -106,6 +124,10 @@ func (d *disk) readHeader(all values) error {
 
 func (d *disk) readEntry(name, value []byte, snap *snapshot) error {
 	if len(name) == 0 || name[0] == headerKey {
+		return nil
+	}
+	if name[0] == trackKey {
+		snap.readTrack(name, value)
 		return nil
 	}
 	var k key

@@ -31,6 +31,7 @@ func (l *Ledger) loadedChunk(tx *world.Tx) (found world.ChunkPos, ok bool) {
 // along with the players given and those who have quit there. It belongs to the world.
 func (l *Ledger) stageCarts(players []*savedPlayer) {
 	loaded := l.world.Records()
+	l.collectTrack()
 	s, sv := l.store, l.store.saver
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
@@ -51,7 +52,7 @@ func (l *Ledger) stageCarts(players []*savedPlayer) {
 }
 
 // stageColumns makes the chunks that the world has stored part of the next write, with
-// the items given lying in them. The saver's lock must be held.
+// its track and the items given lying in them. The saver's lock must be held.
 func (l *Ledger) stageColumns(spilt map[world.ChunkPos][]droppedItem) {
 	for key, col := range l.fresh {
 		for _, d := range spilt[key.pos] {
@@ -60,6 +61,10 @@ func (l *Ledger) stageColumns(spilt map[world.ChunkPos][]droppedItem) {
 		l.store.staged.columns[key] = col
 	}
 	clear(l.fresh)
+	for _, c := range l.freshTrack {
+		l.store.staged.track[chunkKey{l.dim, c.Pos}] = c
+	}
+	l.freshTrack = nil
 }
 
 // stage stages the carts and chunks of a world that has just stored all of those.
@@ -74,11 +79,13 @@ func (l *Ledger) stage() {
 // finish stages what the world of l left when it closed.
 func (l *Ledger) finish() {
 	l.finishing.Do(func() {
+		l.stopSurveys()
 		l.stage()
 		sv := l.store.saver
 		sv.mu.Lock()
 		defer sv.mu.Unlock()
 		l.finished = true
+		l.returnTrack()
 	})
 }
 

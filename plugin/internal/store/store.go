@@ -4,8 +4,8 @@
 // Dragonfly loses or doubles entities that move between chunks, so carts are kept
 // out of its records. It also writes chunks one at a time, and players only when they
 // quit, so a crash can catch an item in two places or in none. Here a save is one
-// atomic batch of carts, chunks and players, and only once that is on the disk do the
-// chunks and players go on to the host's own providers.
+// atomic batch of carts, track, chunks and players, and only once that is on the disk do
+// the chunks and players go on to the host's own providers.
 //
 // A world only copies its state. Encoding and writing happen on other goroutines.
 package store
@@ -72,7 +72,7 @@ func (sv *Saver) Open(conf Config) (*Store, error) {
 	if conf.Dir != "" {
 		s.settings = sync.OnceValue(conf.Provider.Settings)
 		var err error
-		s.disk, err = openDisk(conf.Dir, conf.ReadOnly, &s.staged)
+		s.disk, err = openDisk(conf.Dir, conf.ReadOnly, &s.staged, sv.log)
 		if err != nil {
 			return nil, err
 		}
@@ -93,9 +93,13 @@ func (s *Store) NextID() int64 { return s.lastID.Add(1) }
 // Close writes what the worlds of s left as they closed, and closes s and the provider
 // that it wraps. It waits for no world, as a host may close one from within another.
 func (s *Store) Close() error {
+	closing := s.closingLedgers()
+	for _, l := range closing {
+		l.stopSurveys()
+	}
 	var err error
 	if s.Writes() {
-		err = s.finish()
+		err = s.finish(closing)
 	}
 	if s.conf.Dir == "" {
 		err = errors.Join(err, s.Provider.Close())
@@ -108,17 +112,19 @@ func (s *Store) Close() error {
 	return err
 }
 
-func (s *Store) finish() error {
-	sv := s.saver
-	sv.mu.Lock()
+func (s *Store) closingLedgers() []*Ledger {
+	s.saver.mu.Lock()
 	ledgers := slices.Collect(maps.Values(s.ledgers))
-	sv.mu.Unlock()
-	for _, l := range ledgers {
-		if l.Closing() {
-			l.finish()
-		}
+	s.saver.mu.Unlock()
+	return slices.DeleteFunc(ledgers, func(l *Ledger) bool { return !l.Closing() })
+}
+
+func (s *Store) finish(closing []*Ledger) error {
+	for _, l := range closing {
+		l.finish()
 	}
 
+	sv := s.saver
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
 	if s.closed {

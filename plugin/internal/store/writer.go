@@ -83,9 +83,21 @@ func (sv *Saver) write(due map[*Store]*snapshot) error {
 	}
 	var errs []error
 	for s, snap := range due {
+		s.trackWritten(snap)
 		errs = append(errs, s.pass(snap))
 	}
 	return errors.Join(errs...)
+}
+
+// trackWritten has the store forget the changes to the track in snap, which is on the disk.
+func (s *Store) trackWritten(snap *snapshot) {
+	s.saver.mu.Lock()
+	defer s.saver.mu.Unlock()
+	for _, c := range snap.track {
+		c.written = true
+	}
+	snap.track = nil
+	s.staged.forgetPassed()
 }
 
 // pass gives the chunks and players of snap, which is safely on the disk, to the host's
