@@ -32,7 +32,7 @@ import (
 type sandpit struct {
 	*rand.Rand
 	t       *rapid.T
-	f       *worldFolder
+	f       *testkit.Folder
 	w       *testkit.World
 	track   []railphysics.Piece
 	hoppers []cube.Pos
@@ -52,7 +52,7 @@ const sandpitFloor, sandpitReach, sandpitWall = 63, 11, 14
 func newSandpit(t *testing.T, rt *rapid.T, seed uint64) *sandpit {
 	p := &sandpit{Rand: rand.New(rand.NewPCG(seed, 0)), t: rt, made: map[string]int{diamond: 0}, swept: map[string]int{diamond: 0}}
 	// A blast destroys what it drops by chance, which nothing could count.
-	p.f = newWorldFolder(t, unkept, func(s *config.Settings) { s.Carts.TNT = false })
+	p.f = testkit.NewFolder(t, testkit.NoUnattended, func(s *config.Settings) { s.Carts.TNT = false })
 	p.open()
 	rt.Cleanup(p.close)
 	p.w.Do(func(tx *world.Tx) {
@@ -69,7 +69,7 @@ func newSandpit(t *testing.T, rt *rapid.T, seed uint64) *sandpit {
 }
 
 func (p *sandpit) open() {
-	p.w = p.f.open()
+	p.w = p.f.Open()
 	preload(p.w, cube.Pos{-16, 0, -16}, cube.Pos{})
 	// Someone who watches from outside pushes nothing and picks nothing up.
 	p.rider = p.w.Player(mgl64.Vec3{0, 100, 0}, world.GameModeCreative)
@@ -77,7 +77,7 @@ func (p *sandpit) open() {
 
 func (p *sandpit) close() {
 	p.rider.Do(func(tx *world.Tx, rider *player.Player) { tx.RemoveEntity(rider) })
-	p.f.close()
+	p.f.Close()
 }
 
 func pickOne[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
@@ -213,9 +213,9 @@ func onTrain(do func(turn)) func(*sandpit) {
 // unchanging checks that do leaves every cart and train as it was.
 func unchanging(do func(*sandpit)) func(*sandpit) {
 	return func(p *sandpit) {
-		want := manifest(p.w)
+		want := p.w.Manifest()
 		do(p)
-		if got := manifest(p.w); got != want {
+		if got := p.w.Manifest(); got != want {
 			p.t.Fatalf("the world has\n%swant\n%s", got, want)
 		}
 	}
@@ -302,11 +302,11 @@ func (p *sandpit) play(a action, dice uint64) string {
 	for tick := range 1 + p.IntN(12) {
 		var err error
 		if p.w.Do(func(tx *world.Tx) { err = p.audit(tx) }); err != nil {
-			p.t.Fatalf("%d ticks after %s: %v\n%s", tick, a.name, err, manifest(p.w))
+			p.t.Fatalf("%d ticks after %s: %v\n%s", tick, a.name, err, p.w.Manifest())
 		}
 		p.w.Step(1)
 	}
-	return manifest(p.w)
+	return p.w.Manifest()
 }
 
 // This keeps the property tests seeded and quick. The command line overrides it.

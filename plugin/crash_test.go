@@ -24,18 +24,18 @@ import (
 )
 
 func TestKillReturnsTrainsAsSaved(t *testing.T) {
-	f := newWorldFolder(t)
-	w := f.open()
+	f := testkit.NewFolder(t)
+	w := f.Open()
 	track := w.Lay("E20 S10 W20 N10")
-	train := mailTrain(w, track[6])
+	train := w.MailTrain(track[6])
 	w.Step(30)
 	w.Save()
-	want := manifest(w)
+	want := w.Manifest()
 
 	w.Step(60)
 	w.Cart(cart.Chest, track[50])
 	w.Do(train.Carts()[2].Remove)
-	wantManifest(t, f.copy().open(), want)
+	f.Copy().Open().WantManifest(want)
 }
 
 // wornDisk is a provider that fails to store any chunk once it has none left.
@@ -66,23 +66,23 @@ func TestSaveCutShortKeepsATradeWhole(t *testing.T) {
 		var log strings.Builder
 		var left atomic.Int32
 		var err error
-		f := newWorldFolder(t, unkept)
-		f.wrap = func(p world.Provider) world.Provider { return wornDisk{p, &left} }
-		f.trains, err = plugin.Config{Settings: testkit.Settings(unkept)}.New(slog.New(slog.NewTextHandler(&log, nil)))
-		f.must(err)
+		f := testkit.NewFolder(t, testkit.NoUnattended)
+		f.Wrap = func(p world.Provider) world.Provider { return wornDisk{p, &left} }
+		f.Trains, err = plugin.Config{Settings: testkit.Settings(testkit.NoUnattended)}.New(slog.New(slog.NewTextHandler(&log, nil)))
+		f.Must(err)
 		left.Store(1000)
 
-		w := f.open()
+		w := f.Open()
 		hopper := block.NewHopper()
 		hopper.Facing = cube.FaceEast
 		_, _ = hopper.Inventory(nil, source).AddItem(item.NewStack(item.Diamond{}, 20))
 		w.Set(source, hopper)
 		c := w.Cart(cart.Chest, w.LayAt(rail, "S1")[0])
 		w.Save()
-		f.must(f.trains.Flush())
-		check := func(f *worldFolder, inCart int) {
+		f.Must(f.Trains.Flush())
+		check := func(f *testkit.Folder, inCart int) {
 			t.Helper()
-			w := f.open()
+			w := f.Open()
 			w.Do(func(tx *world.Tx) {
 				got, rest := itemsIn(w.Trains.Carts(tx)[0].Inventory()), itemsIn(tx.Block(source).(block.Hopper).Inventory(tx, source))
 				if got != inCart || rest != 20-inCart {
@@ -94,38 +94,38 @@ func TestSaveCutShortKeepsATradeWhole(t *testing.T) {
 		w.Until(100, func() bool { return itemsIn(c.Inventory()) == 3 })
 		left.Store(written)
 		w.Save()
-		if err := f.trains.Flush(); err == nil || !strings.Contains(log.String(), "no space left") {
+		if err := f.Trains.Flush(); err == nil || !strings.Contains(log.String(), "no space left") {
 			t.Fatalf("the save gave %v and logged %q", err, log.String())
 		}
-		check(f.copy(), 3)
+		check(f.Copy(), 3)
 
 		w.Until(100, func() bool { return itemsIn(c.Inventory()) == 5 })
 		left.Store(1000)
 		w.Save()
-		f.must(f.trains.Flush())
-		check(f.copy(), 5)
+		f.Must(f.Trains.Flush())
+		check(f.Copy(), 5)
 	}
 }
 
 // gateway is an Overworld and a Nether with a portal between them, and a cart with
 // cargo that rolls towards it.
 type gateway struct {
-	near, far         *worldFolder
+	near, far         *testkit.Folder
 	overworld, nether *testkit.World
 	cart              *cart.Cart
 }
 
 func (g *gateway) open(synchronous bool) {
-	g.overworld = g.near.start(world.Config{Synchronous: synchronous, PortalDestination: func(world.Dimension) *world.World { return g.nether.World }})
-	g.far.trains = g.near.trains
-	g.nether = g.far.start(world.Config{Synchronous: synchronous, Dim: world.Nether})
+	g.overworld = g.near.Start(world.Config{Synchronous: synchronous, PortalDestination: func(world.Dimension) *world.World { return g.nether.World }})
+	g.far.Trains = g.near.Trains
+	g.nether = g.far.Start(world.Config{Synchronous: synchronous, Dim: world.Nether})
 }
 
-func newGateway(near, far *worldFolder, synchronous bool) *gateway {
+func newGateway(near, far *testkit.Folder, synchronous bool) *gateway {
 	g := &gateway{near: near, far: far}
 	g.open(synchronous)
 	if !synchronous {
-		watchLand(g.overworld, testkit.Origin, 1)
+		g.overworld.WatchLand(testkit.Origin, 1)
 	}
 	track, mouth := g.overworld.Lay("E3"), testkit.Origin.Add(cube.Pos{3})
 	for _, w := range []*testkit.World{g.overworld, g.nether} {
@@ -150,14 +150,14 @@ func newGateway(near, far *worldFolder, synchronous bool) *gateway {
 
 // afterKill returns the carts that a kill would leave in each world.
 func (g *gateway) afterKill() (counts [2]int) {
-	left := &gateway{near: g.near.copy()}
+	left := &gateway{near: g.near.Copy()}
 	if left.far = left.near; g.far != g.near {
-		left.far = g.far.copy()
+		left.far = g.far.Copy()
 	}
 	left.open(true)
-	defer left.near.close()
-	defer left.far.close()
-	return [2]int{tally(left.overworld).Carts, tally(left.nether).Carts}
+	defer left.near.Close()
+	defer left.far.Close()
+	return [2]int{left.overworld.Stats().Carts, left.nether.Stats().Carts}
 }
 
 func TestKillAfterAPortalTripLeavesOneCart(t *testing.T) {
@@ -176,10 +176,10 @@ func TestKillAfterAPortalTripLeavesOneCart(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			near := newWorldFolder(t)
+			near := testkit.NewFolder(t)
 			far := near
 			if c.twoFolders {
-				far = newWorldFolder(t)
+				far = testkit.NewFolder(t)
 			}
 			g := newGateway(near, far, true)
 			g.overworld.Until(50, g.cart.Dead)
@@ -195,13 +195,13 @@ func TestKillAfterAPortalTripLeavesOneCart(t *testing.T) {
 
 func TestSaveOfTheFarSideBringsOnThatOfTheNearSide(t *testing.T) {
 	t.Parallel()
-	f := newWorldFolder(t)
+	f := testkit.NewFolder(t)
 	g := newGateway(f, f, false)
 	g.nether.Await("the cart", func(tx *world.Tx) bool { return g.nether.Trains.Stats(tx).Carts == 1 })
-	f.must(f.trains.Flush())
-	before := f.receipt()
+	f.Must(f.Trains.Flush())
+	before := receipt(f)
 	g.nether.Save()
-	g.overworld.Await("a write", func(*world.Tx) bool { return f.receipt() != before })
+	g.overworld.Await("a write", func(*world.Tx) bool { return receipt(f) != before })
 	if got := g.afterKill(); got != [2]int{0, 1} {
 		t.Errorf("the worlds have %v carts, want one in the Nether", got)
 	}
@@ -209,30 +209,30 @@ func TestSaveOfTheFarSideBringsOnThatOfTheNearSide(t *testing.T) {
 
 func TestCartWaitingInAPortalGoesOnAfterARestart(t *testing.T) {
 	t.Parallel()
-	f := newWorldFolder(t)
+	f := testkit.NewFolder(t)
 	g := &gateway{near: f, far: f}
 	newGateway(f, f, true)
-	f.close()
+	f.Close()
 
 	// The Nether is too busy to look for the far side until the Overworld has saved.
-	g.overworld = f.start(world.Config{Synchronous: true, PortalDestination: func(world.Dimension) *world.World { return g.nether.World }})
-	g.nether = f.start(world.Config{Dim: world.Nether})
+	g.overworld = f.Start(world.Config{Synchronous: true, PortalDestination: func(world.Dimension) *world.World { return g.nether.World }})
+	g.nether = f.Start(world.Config{Dim: world.Nether})
 	free := make(chan struct{})
 	g.nether.World.Do(func(*world.Tx) { <-free })
 	g.overworld.Step(30)
 	g.overworld.Save()
-	left := f.copy()
+	left := f.Copy()
 	close(free)
 
 	g = &gateway{near: left, far: left}
 	g.open(true)
-	g.overworld.Until(5, func() bool { return tally(g.nether).Carts == 1 })
+	g.overworld.Until(5, func() bool { return g.nether.Stats().Carts == 1 })
 }
 
 func TestCartMovedToAnUnviewedWorldIsKept(t *testing.T) {
 	t.Parallel()
-	f := newWorldFolder(t)
-	from, to := f.start(world.Config{}), f.start(world.Config{Dim: world.Nether, ChunkUnloadInterval: unloadInterval})
+	f := testkit.NewFolder(t)
+	from, to := f.Start(world.Config{}), f.Start(world.Config{Dim: world.Nether, ChunkUnloadInterval: testkit.UnloadInterval})
 	c := from.Cart(cart.Chest, from.Lay("E1")[0])
 	var h *world.EntityHandle
 	from.Do(func(tx *world.Tx) {
@@ -242,18 +242,18 @@ func TestCartMovedToAnUnviewedWorldIsKept(t *testing.T) {
 	to.Do(func(tx *world.Tx) { tx.AddEntity(h) })
 	to.Await("the cart to arrive and unload", func(tx *world.Tx) bool { return to.Trains.Stats(tx).Unloaded == 1 })
 
-	if n := tally(f.restart()).Carts; n != 0 {
+	if n := f.Restart().Stats().Carts; n != 0 {
 		t.Errorf("%d carts stayed behind", n)
 	}
-	to = f.start(world.Config{Dim: world.Nether, Synchronous: true})
-	if got := manifest(to); strings.Count(got, "chest") != 1 || !strings.Contains(got, "Count:9") {
+	to = f.Start(world.Config{Dim: world.Nether, Synchronous: true})
+	if got := to.Manifest(); strings.Count(got, "chest") != 1 || !strings.Contains(got, "Count:9") {
 		t.Errorf("the Nether has\n%s", got)
 	}
 }
 
 // receipt returns the number of the last write to the cart store.
-func (f *worldFolder) receipt() string {
-	data, _ := os.ReadFile(filepath.Join(f.dir, "trains", "SAVED"))
+func receipt(f *testkit.Folder) string {
+	data, _ := os.ReadFile(filepath.Join(f.Dir, "trains", "SAVED"))
 	return string(data)
 }
 
@@ -261,15 +261,15 @@ func TestCartRemovedJustBeforeTheEndIsTheOnlyOneGone(t *testing.T) {
 	for _, synchronous := range []bool{true, false} {
 		for _, end := range []string{"close", "kill"} {
 			for removed := range 4 {
-				f := newWorldFolder(t, unkept)
-				w := f.start(world.Config{Synchronous: synchronous})
-				carts := mailTrain(w, w.Lay("E12")[9]).Carts()
+				f := testkit.NewFolder(t, testkit.NoUnattended)
+				w := f.Start(world.Config{Synchronous: synchronous})
+				carts := w.MailTrain(w.Lay("E12")[9]).Carts()
 				w.Do(func(tx *world.Tx) { _ = tx.RemoveEntity(carts[removed]).Close() })
 				if end == "kill" {
 					w.Save()
-					f = f.copy()
+					f = f.Copy()
 				}
-				got := manifest(f.restart())
+				got := f.Restart().Manifest()
 				for i, c := range carts {
 					if kept := strings.Contains("\n"+got, fmt.Sprintf("\n%d ", c.ID())); kept == (i == removed) {
 						t.Errorf("with cart %d removed before a %s, the world has\n%s", removed+1, end, got)
@@ -285,20 +285,20 @@ func TestCartRemovedJustBeforeTheEndIsTheOnlyOneGone(t *testing.T) {
 
 func TestClosedWorldOfASharedFolderOpensAgain(t *testing.T) {
 	for _, synchronous := range []bool{true, false} {
-		f := newWorldFolder(t)
-		f.start(world.Config{Synchronous: synchronous})
+		f := testkit.NewFolder(t)
+		f.Start(world.Config{Synchronous: synchronous})
 		conf := world.Config{Dim: world.Nether, Synchronous: synchronous}
-		nether := f.start(conf)
-		train := mailTrain(nether, nether.Lay("E90")[9])
+		nether := f.Start(conf)
+		train := nether.MailTrain(nether.Lay("E90")[9])
 		nether.Do(train.Stop)
 		_ = nether.Close()
-		if n := len(f.trains.Worlds()); n != 1 {
+		if n := len(f.Trains.Worlds()); n != 1 {
 			t.Errorf("%d worlds are listed, want only the open one", n)
 		}
-		nether = f.start(conf)
+		nether = f.Start(conf)
 		nether.Do(func(tx *world.Tx) {
-			if again, ok := f.trains.Train(tx, train.ID()); !ok || len(again.Trailers()) != 3 || len(f.trains.Worlds()) != 2 {
-				t.Errorf("the Nether came back with %+v", f.trains.List(tx))
+			if again, ok := f.Trains.Train(tx, train.ID()); !ok || len(again.Trailers()) != 3 || len(f.Trains.Worlds()) != 2 {
+				t.Errorf("the Nether came back with %+v", f.Trains.List(tx))
 			}
 		})
 	}
@@ -309,8 +309,8 @@ func TestCartMovedBetweenTickingWorldsIsOpenedInOneOnly(t *testing.T) {
 	t.Parallel()
 	trains := testkit.NewTrains(t)
 	from, to := testkit.Open(t, trains, world.Config{}, ""), testkit.Open(t, trains, world.Config{}, "")
-	watchLand(from, testkit.Origin, 0)
-	watchLand(to, testkit.Origin, 0)
+	from.WatchLand(testkit.Origin, 0)
+	to.WatchLand(testkit.Origin, 0)
 	track := from.Lay("E6")
 	to.Lay("E6")
 	from.Cart(cart.Minecart, track[0])
@@ -320,6 +320,6 @@ func TestCartMovedBetweenTickingWorldsIsOpenedInOneOnly(t *testing.T) {
 		to.World.Do(func(tx *world.Tx) { tx.AddEntity(h) })
 		tx.Defer(func(tx *world.Tx) { trains.Stats(tx) })
 	})
-	awaitCarts(to, 1, 0)
-	awaitCarts(from, 1, 0)
+	to.AwaitCarts(1, 0)
+	from.AwaitCarts(1, 0)
 }

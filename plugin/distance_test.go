@@ -73,13 +73,13 @@ func eastOfOrigin(train *locomotive.Train) float64 {
 func scrapTrains(t *testing.T, w *testkit.World) {
 	t.Helper()
 	w.Do(func(tx *world.Tx) {
-		if w.Trains.Claims(tx) == 0 {
+		if testkit.Claims(tx) == 0 {
 			t.Error("the trains had no claims")
 		}
 		for _, c := range w.Trains.Carts(tx) {
 			c.Remove(tx)
 		}
-		if n := w.Trains.Claims(tx); n != 0 {
+		if n := testkit.Claims(tx); n != 0 {
 			t.Errorf("%d cells are still claimed", n)
 		}
 	})
@@ -201,7 +201,7 @@ func TestDistanceAtAMergeJustBeyondAJump(t *testing.T) {
 func TestDistanceFromATrainThatOverranItsStation(t *testing.T) {
 	w := testkit.NewWorld(t)
 	main := w.Lay("E60 G1 E60")
-	openStation(w, main[61], "Far bank\n60")
+	w.OpenStation(main[61], "Far bank\n60")
 	crossing := main[68].Pos()
 	side := w.LayAt(crossing.Add(cube.Pos{0, 0, 30}), "N30")
 	w.LayAt(crossing.Side(cube.FaceNorth), "N30")
@@ -266,7 +266,7 @@ func TestDistanceWhenPointsFlipAhead(t *testing.T) {
 		}
 		w.Do(func(tx *world.Tx) {
 			// Each stands on up to three cells, and the lit one looks two ahead.
-			if n := w.Trains.Claims(tx); n > 8 {
+			if n := testkit.Claims(tx); n > 8 {
 				t.Errorf("%d cells are claimed, so the main line is still held", n)
 			}
 		})
@@ -318,7 +318,7 @@ func TestKeepDistanceSwitch(t *testing.T) {
 	}
 	w.Step(40)
 	w.Do(func(tx *world.Tx) {
-		if room, claims := clearance(a, b), w.Trains.Claims(tx); room > 0.001 || claims != 0 {
+		if room, claims := clearance(a, b), testkit.Claims(tx); room > 0.001 || claims != 0 {
 			t.Errorf("with the switch off they stand %.3f apart and claim %d cells", room, claims)
 		}
 	})
@@ -335,7 +335,7 @@ func TestFiveTrainsShareALoop(t *testing.T) {
 	setPoints(w, merge, cube.South, cube.East)
 	stops := []railphysics.Piece{loop[55], passing[50], loop[150]}
 	for i, text := range []string{"Main\n3", "Passing\n2", "Far side\n1"} {
-		openStation(w, stops[i], text)
+		w.OpenStation(stops[i], text)
 	}
 
 	var trains []*locomotive.Train
@@ -409,7 +409,7 @@ func TestDistanceLetsTrainsPastOneThatStandsOnASiding(t *testing.T) {
 		siding, main := w.LayAt(junction.Add(cube.Pos{0, 0, 22}), "N20 "+stop+" N1 plain N1"), w.Lay("E120")
 		setPoints(w, junction, cube.South, cube.East)
 		if stop == "plain" {
-			openStation(w, siding[20], "Siding\n3600")
+			w.OpenStation(siding[20], "Siding\n3600")
 		}
 		standing := w.Train(siding[6], cart.Minecart)
 		w.Step(150)
@@ -424,7 +424,7 @@ func TestShuttleTurnsThoughALooseCartIsAtTheBuffer(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("E40")
 	w.Set(track[39].Pos().Side(cube.FaceEast), block.Stone{})
-	openStation(w, track[39], "End\n1\nturn")
+	w.OpenStation(track[39], "End\n1\nturn")
 	w.Cart(cart.Minecart, track[25])
 	train := w.Train(track[8], cart.Minecart)
 	w.Until(600, func() bool { return train.Locomotive().Velocity().X() < 0 })

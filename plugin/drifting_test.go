@@ -17,22 +17,22 @@ func TestDropThatDriftsIntoAnotherChunkIsSavedOnce(t *testing.T) {
 	from, to := cube.Pos{15, 64, 8}, cube.Pos{16, 64, 8}
 	for name, changed := range map[string]cube.Pos{"the chunk left": from, "the chunk entered": to} {
 		t.Run("a block changes in "+name, func(t *testing.T) {
-			f := newWorldFolder(t)
+			f := testkit.NewFolder(t)
 			load := func(w *testkit.World) *testkit.World {
 				w.Block(from)
 				w.Block(to)
 				return w
 			}
-			load(f.open()).Do(func(tx *world.Tx) {
+			load(f.Open()).Do(func(tx *world.Tx) {
 				opts := world.EntitySpawnOpts{Position: from.Vec3Centre(), Velocity: mgl64.Vec3{0.3}}
 				tx.AddEntity(entity.NewItem(opts, item.NewStack(item.Diamond{}, 5)))
 			})
 
-			w := load(f.restart())
+			w := load(f.Restart())
 			w.Step(5)
 			w.Set(changed.Add(cube.Pos{0, 10}), block.Stone{})
 
-			load(f.restart()).Do(func(tx *world.Tx) {
+			load(f.Restart()).Do(func(tx *world.Tx) {
 				if n := itemsAmong(tx.Entities()); n != 5 {
 					t.Errorf("5 diamonds became %d", n)
 				}

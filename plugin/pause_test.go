@@ -22,7 +22,7 @@ var cursor = bot.Slot{Container: protocol.ContainerCursor}
 
 func TestPauseItems(t *testing.T) {
 	s := newSite(t)
-	hub := s.Trains.Hub()
+	hub := s.Overworld.Hub()
 	g := s.join("Ann", world.GameModeSurvival, s.at(0, 0, 2))
 	if players := hub.Players(); len(players) != 1 || players[0].UUID() != bot.UUID(g.name) {
 		t.Fatalf("the players are %v", players)
@@ -82,7 +82,7 @@ func TestPauseItems(t *testing.T) {
 func TestBlockOpened(t *testing.T) {
 	s := newSite(t)
 	var opened []cube.Pos
-	s.Trains.Hub().BlockOpened = func(_ *world.Tx, pos cube.Pos) { opened = append(opened, pos) }
+	s.Overworld.Hub().BlockOpened = func(_ *world.Tx, pos cube.Pos) { opened = append(opened, pos) }
 	g, chest := s.join("Ann", world.GameModeSurvival, s.at(0, 0, 2)), s.at(0, 0, 0)
 	s.Overworld.Do(func(tx *world.Tx) { tx.SetBlock(chest, block.NewChest(), nil) })
 	g.give(lumps(9))
@@ -103,7 +103,7 @@ func TestPauseGivesUpOnAStalledClient(t *testing.T) {
 		// The session never comes back from this packet.
 		tapWorld(t, w, testkit.Spawn.Vec3()).read(&packet.ContainerClose{})
 		start := time.Now()
-		_, resume := w.Trains.Hub().PauseItems()
+		_, resume := w.Hub().PauseItems()
 		resume()
 		if waited := time.Since(start); waited != time.Second {
 			t.Errorf("the pause waited %v for the client, want a second", waited)

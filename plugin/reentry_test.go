@@ -92,7 +92,7 @@ func TestReaddedLocomotiveKeepsItsFuel(t *testing.T) {
 				t.Errorf("after %d ticks away: got %+v", ticksAway, got)
 			}
 		})
-		if s := tally(w); s.Carts != 1 || s.Trains != 0 {
+		if s := w.Stats(); s.Carts != 1 || s.Trains != 0 {
 			t.Errorf("after %d ticks away: the first world has %+v, want only the trailer", ticksAway, s)
 		}
 	}

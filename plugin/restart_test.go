@@ -19,18 +19,8 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
-	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
-
-func signpost(w *testkit.World, beside railphysics.Piece, text string) {
-	pos := beside.Pos().Side(beside.Out().RotateLeft().Face())
-	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, layout.Quiet)
-		tx.SetBlock(pos, block.Sign{Front: block.SignText{Text: text}}, layout.Quiet)
-	})
-}
 
 // TestRestartLeavesNoTrace runs each scene twice, once with a restart at an awkward
 // moment, and wants the same of both in every tick from then on.
@@ -38,45 +28,45 @@ func TestRestartLeavesNoTrace(t *testing.T) {
 	for name, play := range map[string]func(w *testkit.World){
 		"two trains on a loop": func(w *testkit.World) {
 			track := w.Lay("E20 S10 W20 N10")
-			mailTrain(w, track[8])
+			w.MailTrain(track[8])
 			w.Train(track[40], testkit.Minecarts(7)...)
 			w.Step(70)
 		},
 		"waiting behind another": func(w *testkit.World) {
 			track := w.Lay("E30")
-			train := mailTrain(w, track[6])
+			train := w.MailTrain(track[6])
 			w.Do(w.Train(track[18]).Stop)
 			w.Until(200, func() bool { return train.Summary().Status == locomotive.Following && train.Locomotive().Speed() == 0 })
 		},
 		"in a hairpin": func(w *testkit.World) {
-			train := mailTrain(w, w.Lay("copper E24 S1 W30")[6])
+			train := w.MailTrain(w.Lay("copper E24 S1 W30")[6])
 			w.Until(200, func() bool { return train.Carts()[1].Velocity().X() < 0 && train.Carts()[3].Velocity().X() > 0 })
 		},
 		"in flight": func(w *testkit.World) {
-			train := mailTrain(w, w.Lay("copper E26 G4 V1 G1 E30 S3 W3")[5])
+			train := w.MailTrain(w.Lay("copper E26 G4 V1 G1 E30 S3 W3")[5])
 			w.Until(200, func() bool { return !train.Locomotive().OnRails() && !train.Carts()[1].OnRails() })
 		},
 		"braking for a station": func(w *testkit.World) {
 			track := w.Lay("E30")
-			signpost(w, track[14], "[station]\nHalt\n1")
-			train := mailTrain(w, track[6])
+			w.Signpost(track[14], "[station]\nHalt\n1")
+			train := w.MailTrain(track[6])
 			w.Until(200, func() bool { return train.Summary().Status == locomotive.Approaching })
 		},
 		"overrunning a station after a jump": func(w *testkit.World) {
 			track := w.Lay("E20 G1 E30")
-			signpost(w, track[21], "[station]\nFar bank\n1")
-			train := mailTrain(w, track[6])
+			w.Signpost(track[21], "[station]\nFar bank\n1")
+			train := w.MailTrain(track[6])
 			w.Until(200, func() bool { return train.Locomotive().Position().X() > float64(track[23].X) })
 		},
 		"waiting to turn at a station": func(w *testkit.World) {
 			track := w.Lay("E30")
-			signpost(w, track[20], "[station]\nTerminus\n1\nturn")
-			train := mailTrain(w, track[6])
+			w.Signpost(track[20], "[station]\nTerminus\n1\nturn")
+			train := w.MailTrain(track[6])
 			w.Until(200, func() bool { return train.Summary().Status == locomotive.AtStation })
 			w.Step(7)
 		},
 		"parked": func(w *testkit.World) {
-			train := mailTrain(w, w.Lay("E10 brake E3 plain E9")[6])
+			train := w.MailTrain(w.Lay("E10 brake E3 plain E9")[6])
 			w.Until(200, func() bool { return train.Fire().Parked })
 		},
 		"with a lit fuse": func(w *testkit.World) {
@@ -91,17 +81,17 @@ func TestRestartLeavesNoTrace(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newWorldFolder(t, unkept)
-			control := testkit.NewWorld(t, unkept)
+			f := testkit.NewFolder(t, testkit.NoUnattended)
+			control := testkit.NewWorld(t, testkit.NoUnattended)
 			play(control)
-			play(f.open())
-			w := f.restart()
+			play(f.Open())
+			w := f.Restart()
 			// Carts halt at land that is not loaded, and a restart loads only their own.
 			for _, w := range []*testkit.World{w, control} {
 				preload(w, cube.Pos{-16, 0, -16}, cube.Pos{95, 0, 31})
 			}
 			for range 60 {
-				wantManifest(t, w, manifest(control))
+				w.WantManifest(control.Manifest())
 				w.Step(1)
 				control.Step(1)
 			}
@@ -120,27 +110,27 @@ func preload(w *testkit.World, low, high cube.Pos) {
 }
 
 func TestServerRestartKeepsEveryWorld(t *testing.T) {
-	conf, extra := testkit.ServerConfig{Folder: t.TempDir()}, newWorldFolder(t)
+	conf, extra := testkit.ServerConfig{Folder: t.TempDir()}, testkit.NewFolder(t)
 	start := func() (*testkit.Server, []*testkit.World) {
 		s := conf.Start(t)
-		extra.trains = s.Trains
-		return s, []*testkit.World{s.Overworld, s.Nether, s.End, extra.start(world.Config{})}
+		extra.Trains = s.Trains
+		return s, []*testkit.World{s.Overworld, s.Nether, s.End, extra.Start(world.Config{})}
 	}
 	s, worlds := start()
 	ids, want := make([]int64, len(worlds)), make([]string, len(worlds))
 	for i, w := range worlds {
-		watchLand(w, testkit.Origin, 1)
-		train := mailTrain(w, w.Lay("E10 brake E3 plain E5")[5+i])
+		w.WatchLand(testkit.Origin, 1)
+		train := w.MailTrain(w.Lay("E10 brake E3 plain E5")[5+i])
 		w.Await("the train to cross a border and park", func(*world.Tx) bool { return train.Fire().Parked && train.Locomotive().Speed() == 0 })
-		ids[i], want[i] = train.ID(), manifest(w)
+		ids[i], want[i] = train.ID(), w.Manifest()
 	}
-	extra.close()
+	extra.Close()
 	s.Close()
 
 	s, worlds = start()
 	for i, w := range worlds {
 		w.Do(func(tx *world.Tx) { s.Trains.Train(tx, ids[i]) })
-		wantManifest(t, w, want[i])
+		w.WantManifest(want[i])
 	}
 }
 
@@ -149,34 +139,33 @@ func TestServerRestartKeepsEveryWorld(t *testing.T) {
 type unshared struct{ world.NopProvider }
 
 func TestWorldsWithTheirOwnSettingsShareAStore(t *testing.T) {
-	f := newWorldFolder(t)
-	f.provider = unshared{}
-	w := f.open()
-	_ = f.start(world.Config{Dim: world.Nether, Synchronous: true}).Close()
-	mailTrain(w, w.Lay("E9")[6])
-	want := manifest(w)
-	wantManifest(t, f.restart(), want)
+	f := testkit.NewFolder(t)
+	f.Provider = unshared{}
+	w := f.Open()
+	_ = f.Start(world.Config{Dim: world.Nether, Synchronous: true}).Close()
+	w.MailTrain(w.Lay("E9")[6])
+	want := w.Manifest()
+	f.Restart().WantManifest(want)
 }
 
 // editPlainly opens the database of f with no plugin.
-func (f *worldFolder) editPlainly(edit func(db *mcdb.DB)) {
-	db, err := mcdb.Config{Log: testkit.Log(f.tb)}.Open(f.dir)
-	f.must(err)
+func editPlainly(t *testing.T, f *testkit.Folder, edit func(db *mcdb.DB)) {
+	db := testkit.OpenLevel(t, f.Dir)
 	edit(db)
 	// A world may have closed it.
 	_ = db.Close()
 }
 
 func TestCartsOutliveACopyAndARunWithoutThePlugin(t *testing.T) {
-	f := newWorldFolder(t)
-	w := f.open()
-	mailTrain(w, w.Lay("E30")[6])
+	f := testkit.NewFolder(t)
+	w := f.Open()
+	w.MailTrain(w.Lay("E30")[6])
 	w.Step(25)
-	want := manifest(w)
-	f.close()
+	want := w.Manifest()
+	f.Close()
 
-	f = f.copy()
-	f.editPlainly(func(db *mcdb.DB) {
+	f = f.Copy()
+	editPlainly(t, f, func(db *mcdb.DB) {
 		plain := world.Config{Provider: db, Synchronous: true, Log: testkit.Log(t)}.New()
 		plain.Do(func(tx *world.Tx) {
 			tx.SetBlock(cube.Pos{1, 70, 1}, block.Stone{}, nil)
@@ -187,80 +176,81 @@ func TestCartsOutliveACopyAndARunWithoutThePlugin(t *testing.T) {
 		})
 		_ = plain.Close()
 	})
-	wantManifest(t, f.open(), want)
+
+	f.Open().WantManifest(want)
 }
 
 // storeFiles returns the names and contents of the cart store of f.
-func (f *worldFolder) storeFiles() (all string) {
-	paths, _ := filepath.Glob(filepath.Join(f.dir, "trains*", "*"))
+func storeFiles(f *testkit.Folder) (all string) {
+	paths, _ := filepath.Glob(filepath.Join(f.Dir, "trains*", "*"))
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
-		f.must(err)
+		f.Must(err)
 		all += path + string(data)
 	}
 	return all
 }
 
 func TestReadOnlyAndUnsavedWorldsWriteNothing(t *testing.T) {
-	saved := newWorldFolder(t)
-	w := saved.open()
-	mailTrain(w, w.LayAt(cube.Pos{0, 70, 0}, "E30")[6])
-	saved.close()
-	unsaved := newWorldFolder(t)
-	unsaved.provider = world.NopProvider{}
+	saved := testkit.NewFolder(t)
+	w := saved.Open()
+	w.MailTrain(w.LayAt(cube.Pos{0, 70, 0}, "E30")[6])
+	saved.Close()
+	unsaved := testkit.NewFolder(t)
+	unsaved.Provider = world.NopProvider{}
 
 	for name, c := range map[string]struct {
-		f        *worldFolder
+		f        *testkit.Folder
 		readOnly bool
 		carts    int
-	}{"read-only": {saved, true, 8}, "read-only and new": {newWorldFolder(t), true, 4}, "unsaved": {unsaved, false, 4}} {
-		before := c.f.storeFiles()
-		w := c.f.start(world.Config{Synchronous: true, ReadOnly: c.readOnly})
-		mailTrain(w, w.Lay("E30")[6])
+	}{"read-only": {saved, true, 8}, "read-only and new": {testkit.NewFolder(t), true, 4}, "unsaved": {unsaved, false, 4}} {
+		before := storeFiles(c.f)
+		w := c.f.Start(world.Config{Synchronous: true, ReadOnly: c.readOnly})
+		w.MailTrain(w.Lay("E30")[6])
 		w.Step(10)
 		w.Save()
-		if got := tally(w).Carts; got != c.carts {
+		if got := w.Stats().Carts; got != c.carts {
 			t.Errorf("%s: %d carts, want %d", name, got, c.carts)
 		}
-		if c.f.close(); c.f.storeFiles() != before {
+		if c.f.Close(); storeFiles(c.f) != before {
 			t.Errorf("%s: the cart store was written", name)
 		}
 	}
 }
 
 func TestWorldsThatCouldNotBeSavedAreRefused(t *testing.T) {
-	f := newWorldFolder(t)
-	f.open()
+	f := testkit.NewFolder(t)
+	f.Open()
 	for says, c := range map[string]struct {
 		conf   world.Config
 		folder string
 	}{
-		"need a folder":       {world.Config{Provider: f.provider}, ""},
-		"already has a world": {world.Config{Provider: f.provider}, f.dir},
-		"read-only":           {world.Config{Provider: f.provider, Dim: world.Nether, ReadOnly: true}, f.dir},
+		"need a folder":       {world.Config{Provider: f.Provider}, ""},
+		"already has a world": {world.Config{Provider: f.Provider}, f.Dir},
+		"read-only":           {world.Config{Provider: f.Provider, Dim: world.Nether, ReadOnly: true}, f.Dir},
 	} {
-		if _, err := f.trains.NewWorld(c.conf, c.folder); err == nil || !strings.Contains(err.Error(), says) {
+		if _, err := f.Trains.NewWorld(c.conf, c.folder); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}
 
-	damaged := f.copy()
-	f.must(os.WriteFile(filepath.Join(damaged.dir, "trains", "SAVED"), []byte("99\n"), 0o644))
-	conf := plugin.Config{Settings: testkit.Settings(), Folder: damaged.dir}
+	damaged := f.Copy()
+	f.Must(os.WriteFile(filepath.Join(damaged.Dir, "trains", "SAVED"), []byte("99\n"), 0o644))
+	conf := plugin.Config{Settings: testkit.Settings(), Folder: damaged.Dir}
 	if _, _, err := conf.NewServer(server.Config{WorldProvider: unshared{}, AuthDisabled: true}); !errors.Is(err, store.ErrDamaged) {
 		t.Errorf("a server with a damaged store gave %v", err)
 	}
 }
 
 // vanillaFolder returns a world in which the game has saved a chest cart on a rail.
-func vanillaFolder(t *testing.T) *worldFolder {
-	f := newWorldFolder(t)
-	f.open().Lay("E3")
-	f.close()
-	f.must(os.RemoveAll(filepath.Join(f.dir, "trains")))
-	f.editPlainly(func(db *mcdb.DB) {
+func vanillaFolder(t *testing.T) *testkit.Folder {
+	f := testkit.NewFolder(t)
+	f.Open().Lay("E3")
+	f.Close()
+	f.Must(os.RemoveAll(filepath.Join(f.Dir, "trains")))
+	editPlainly(t, f, func(db *mcdb.DB) {
 		col, err := db.LoadColumn(world.ChunkPos{}, world.Overworld)
-		f.must(err)
+		f.Must(err)
 		col.Entities = []chunk.Entity{{ID: -4294967290, Data: map[string]any{
 			"identifier": "minecraft:chest_minecart", "CustomName": "Loot", "Tags": []string{"old"},
 			"Pos": []float32{9.5, 64.35, 8.5}, "Motion": []float32{0, 0, 0},
@@ -270,32 +260,33 @@ func vanillaFolder(t *testing.T) *worldFolder {
 				{"Name": "addon:gadget", "Count": byte(1), "Slot": byte(6)},
 			},
 		}}}
-		f.must(db.StoreColumn(world.ChunkPos{}, world.Overworld, col))
+		f.Must(db.StoreColumn(world.ChunkPos{}, world.Overworld, col))
 	})
+
 	return f
 }
 
 func TestVanillaCartsAreTakenOverOnce(t *testing.T) {
-	for name, next := range map[string]func(f *worldFolder) *worldFolder{
-		"restart":                func(f *worldFolder) *worldFolder { f.close(); return f },
-		"kill before any save":   (*worldFolder).copy,
-		"kill after a save":      func(f *worldFolder) *worldFolder { f.worlds[0].Save(); return f.copy() },
+	for name, next := range map[string]func(f *testkit.Folder) *testkit.Folder{
+		"restart":                func(f *testkit.Folder) *testkit.Folder { f.Close(); return f },
+		"kill before any save":   (*testkit.Folder).Copy,
+		"kill after a save":      func(f *testkit.Folder) *testkit.Folder { f.Worlds[0].Save(); return f.Copy() },
 		"chunk from before that": nil,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := vanillaFolder(t)
-			original := f.copy()
+			original := f.Copy()
 			if next == nil {
-				next = func(f *worldFolder) *worldFolder {
-					f.close()
-					f.must(os.CopyFS(filepath.Join(original.dir, "trains"), os.DirFS(filepath.Join(f.dir, "trains"))))
+				next = func(f *testkit.Folder) *testkit.Folder {
+					f.Close()
+					f.Must(os.CopyFS(filepath.Join(original.Dir, "trains"), os.DirFS(filepath.Join(f.Dir, "trains"))))
 					return original
 				}
 			}
 			for round := range 2 {
-				w := f.open()
+				w := f.Open()
 				w.Block(testkit.Origin)
-				if got := tally(w); got.Carts != 1 || got.Unloaded != 0 {
+				if got := w.Stats(); got.Carts != 1 || got.Unloaded != 0 {
 					t.Fatalf("in run %d the world has %+v", round+1, got)
 				}
 				w.Step(3)
@@ -312,12 +303,13 @@ func TestVanillaCartsAreTakenOverOnce(t *testing.T) {
 					f = next(f)
 				}
 			}
-			f.close()
-			f.editPlainly(func(db *mcdb.DB) {
+			f.Close()
+			editPlainly(t, f, func(db *mcdb.DB) {
 				if col, err := db.LoadColumn(world.ChunkPos{}, world.Overworld); err != nil || len(col.Entities) > 0 {
 					t.Errorf("the chunk still holds the cart (%v)", err)
 				}
 			})
+
 		})
 	}
 }

@@ -26,16 +26,16 @@ func packedRows(carts int) func(*testkit.World) [][]railphysics.Piece {
 }
 
 // packedFolder returns a saved world of lit trains, each with one full chest.
-func packedFolder(b *testing.B, carts int) *worldFolder {
-	f := newWorldFolder(b, roomy, unkept)
-	w := f.open()
+func packedFolder(b *testing.B, carts int) *testkit.Folder {
+	f := testkit.NewFolder(b, roomy, testkit.NoUnattended)
+	w := f.Open()
 	for _, line := range packedRows(carts)(w) {
 		for i := range packedTrains {
 			train := w.Train(line[(i+1)*packedBerth], cart.Minecart, cart.Chest, cart.Minecart, cart.Minecart)
 			w.Do(func(*world.Tx) { _, _ = train.Carts()[2].Inventory().AddItem(item.NewStack(item.Diamond{}, 27*64)) })
 		}
 	}
-	f.close()
+	f.Close()
 	return f
 }
 
@@ -64,10 +64,10 @@ func (*nativeCart) EncodeNBT(data *world.EntityData) map[string]any {
 
 // nativeTwin returns a world with the track and the carts of w, but no plugin.
 func nativeTwin(b *testing.B, w *testkit.World, carts int) *world.World {
-	f := newWorldFolder(b)
-	packedRows(carts)(f.open())
-	f.close()
-	db, err := mcdb.Open(f.dir)
+	f := testkit.NewFolder(b)
+	packedRows(carts)(f.Open())
+	f.Close()
+	db, err := mcdb.Open(f.Dir)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -92,7 +92,7 @@ func nativeTwin(b *testing.B, w *testkit.World, carts int) *world.World {
 // median, and that wait against Dragonfly's for the same data as entities.
 func BenchmarkSave(b *testing.B) {
 	const carts = 10_000
-	w := packedFolder(b, carts).open()
+	w := packedFolder(b, carts).Open()
 	w.SetTickRange(0)
 	twin := nativeTwin(b, w, carts)
 
@@ -127,7 +127,7 @@ func BenchmarkStartUp(b *testing.B) {
 			var opening, waking, closing time.Duration
 			for b.Loop() {
 				var w *testkit.World
-				opening += timed(func() { w = f.start(world.Config{}) })
+				opening += timed(func() { w = f.Start(world.Config{}) })
 				w.Do(func(tx *world.Tx) {
 					for x := 0; x < (packedTrains+2)*packedBerth; x += 16 {
 						for z := 0; z < carts/50; z += 16 {
@@ -140,7 +140,7 @@ func BenchmarkStartUp(b *testing.B) {
 						}
 					})
 				})
-				closing += timed(f.close)
+				closing += timed(f.Close)
 			}
 			b.ReportMetric(0, "ns/op")
 			for unit, total := range map[string]time.Duration{"open-ms": opening, "wake-ms": waking, "close-ms": closing} {

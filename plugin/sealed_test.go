@@ -19,12 +19,12 @@ func TestUnknownCargoOutlivesItsCart(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := vanillaFolder(t)
-			w := f.open()
+			w := f.Open()
 			w.Block(testkit.Origin)
 			w.Do(func(tx *world.Tx) { wreck(tx, w.Trains.Carts(tx)[0]) })
 
 			// The drops are saved with their chunk.
-			w = f.restart()
+			w = f.Restart()
 			w.Block(testkit.Origin)
 			w.Player(testkit.Spawn.Vec3Middle(), world.GameModeSurvival).Do(func(tx *world.Tx, p *player.Player) {
 				for e := range tx.Entities() {
@@ -39,7 +39,7 @@ func TestUnknownCargoOutlivesItsCart(t *testing.T) {
 				tx.RemoveEntity(p)
 			})
 
-			w = f.restart()
+			w = f.Restart()
 			w.Block(testkit.Origin)
 			w.Do(func(tx *world.Tx) {
 				carts := w.Trains.Carts(tx)

@@ -45,12 +45,12 @@ type wiretap struct {
 func newWiretap(tb testing.TB, w *testkit.World, pos mgl64.Vec3, stop func(*world.Tx, session.Controllable)) *wiretap {
 	c := &wiretap{meter: &meter{id: uuid.New(), drained: make(chan struct{}, 1)}, inbox: make(chan packet.Packet, 1), closed: make(chan struct{})}
 	c.places = map[uint64]mgl32.Vec3{}
-	c.hangUp, c.wrapped = sync.OnceFunc(func() { close(c.closed) }), w.Trains.Hub().Wrap(c)
+	c.hangUp, c.wrapped = sync.OnceFunc(func() { close(c.closed) }), w.Hub().Wrap(c)
 	c.session = session.Config{Log: testkit.Log(tb), MaxChunkRadius: 1, HandleStop: stop}.New(c.wrapped)
 	conf := player.Config{Session: c.session, UUID: c.id, Position: pos, GameMode: world.GameModeSurvival}
 	c.EntityHandle = world.EntitySpawnOpts{ID: c.id}.New(player.Type, conf)
 	c.session.SetHandle(c.EntityHandle, skin.New(64, 64))
-	w.Trains.Hub().Player = func(uuid.UUID) (*world.EntityHandle, bool) { return c.EntityHandle, true }
+	w.Hub().Player = func(uuid.UUID) (*world.EntityHandle, bool) { return c.EntityHandle, true }
 	return c
 }
 

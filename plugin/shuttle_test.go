@@ -11,32 +11,12 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/df-mc/dragonfly/server/world/mcdb"
-	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 var realShuttle = flag.Bool("shuttle", false, "also run the cargo shuttle in a world that ticks by itself, which takes minutes")
-
-// openSaved opens the world that is saved in folder.
-func openSaved(t *testing.T, trains *plugin.Trains, conf world.Config, folder string) *testkit.World {
-	t.Helper()
-	if conf.Provider == nil {
-		conf.Provider = openLevel(t, folder)
-	}
-	return testkit.Open(t, trains, conf, folder)
-}
-
-func openLevel(t *testing.T, folder string) *mcdb.DB {
-	t.Helper()
-	db, err := mcdb.Config{Log: testkit.Log(t)}.Open(folder)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return db
-}
 
 func TestCargoShuttle(t *testing.T) {
 	runCargoShuttle(t, world.Config{Synchronous: true})
@@ -54,10 +34,10 @@ func TestCargoShuttleInRealTime(t *testing.T) {
 // nobody online. The world is restarted during loading, on the way and during unloading.
 func runCargoShuttle(t *testing.T, conf world.Config) {
 	folder := t.TempDir()
-	w := openSaved(t, testkit.NewTrains(t), conf, folder)
+	w := testkit.OpenSaved(t, testkit.NewTrains(t), conf, folder)
 	track := w.Lay("copper E1001")
-	openStation(w, track[0], "Mine\n15\nturn")
-	openStation(w, track[1000], "Works\n16\nturn")
+	w.OpenStation(track[0], "Mine\n15\nturn")
+	w.OpenStation(track[1000], "Works\n16\nturn")
 	up, down := cube.Pos{0, 1, 0}, cube.Pos{0, -1, 0}
 	loader, unloader := track[1].Pos().Add(up), track[999].Pos().Add(down)
 	source, sink := loader.Add(up), unloader.Add(down)
@@ -129,7 +109,7 @@ func runCargoShuttle(t *testing.T, conf world.Config) {
 		await(stage.name, func(_ *world.Tx, train *locomotive.Train, x int) bool { return stage.reached(train, x) })
 		audit("during " + stage.name)
 		_ = w.Close()
-		w = openSaved(t, testkit.NewTrains(t), conf, folder)
+		w = testkit.OpenSaved(t, testkit.NewTrains(t), conf, folder)
 	}
 	await("the last item", func(tx *world.Tx, _ *locomotive.Train, x int) bool {
 		return x == 1000 && maps.Equal(count(contents(tx, sink)), want)
@@ -143,8 +123,8 @@ func TestShuttleKeepsFuelAndFreightApart(t *testing.T) {
 	for _, freight := range []world.Item{item.RawIron{}, item.Charcoal{}, block.Log{}} {
 		w := testkit.NewWorld(t)
 		track := w.Lay("E31")
-		openStation(w, track[0], "Mine\n5\nturn")
-		openStation(w, track[30], "Works\n8\nturn")
+		w.OpenStation(track[0], "Mine\n5\nturn")
+		w.OpenStation(track[30], "Works\n8\nturn")
 		loader, unloader := track[3].Pos().Side(cube.FaceUp), track[27].Pos().Side(cube.FaceDown)
 		mine, store := loader.Side(cube.FaceUp), unloader.Side(cube.FaceDown)
 		for pos, b := range map[cube.Pos]world.Block{mine: block.NewChest(), loader: block.NewHopper(), unloader: block.NewHopper(), store: block.NewChest()} {
@@ -173,7 +153,7 @@ func TestShuttleKeepsFuelAndFreightApart(t *testing.T) {
 
 func TestRestoredTenderKeepsItsFuel(t *testing.T) {
 	folder, conf := t.TempDir(), world.Config{Synchronous: true}
-	w := openSaved(t, testkit.NewTrains(t), conf, folder)
+	w := testkit.OpenSaved(t, testkit.NewTrains(t), conf, folder)
 	train := w.Train(w.Lay("E10")[6], cart.Chest, cart.Chest)
 	id, drain := train.ID(), testkit.Body(train.Trailers()[0]).Piece.Pos().Side(cube.FaceDown)
 	coal, bucket := item.NewStack(item.Coal{}, 5), item.NewStack(item.Bucket{}, 1)
@@ -184,7 +164,7 @@ func TestRestoredTenderKeepsItsFuel(t *testing.T) {
 	})
 	_ = w.Close()
 
-	w = openSaved(t, testkit.NewTrains(t), conf, folder)
+	w = testkit.OpenSaved(t, testkit.NewTrains(t), conf, folder)
 	// The train is restored between ticks, so the hopper acts before it does.
 	w.Do(func(tx *world.Tx) { train, _ = w.Trains.Train(tx, id) })
 	w.Set(drain, block.NewHopper())

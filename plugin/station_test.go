@@ -14,30 +14,10 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
-
-func signReading(text string) block.Sign {
-	return block.Sign{Wood: block.OakWood(), Attach: block.StandingAttachment(0), Front: block.SignText{Text: text}}
-}
-
-// standSign stands sign at pos, on a block of its own.
-func standSign(w *testkit.World, pos cube.Pos, sign block.Sign) {
-	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, layout.Quiet)
-		tx.SetBlock(pos, sign, layout.Quiet)
-	})
-}
-
-// openStation puts a sign that goes on with text south of a rail, and returns its place.
-func openStation(w *testkit.World, at railphysics.Piece, text string) cube.Pos {
-	pos := at.Pos().Side(cube.FaceSouth)
-	standSign(w, pos, signReading("[station]\n"+text))
-	return pos
-}
 
 func calling(train *locomotive.Train) bool { return train.Summary().Status == locomotive.AtStation }
 
@@ -82,7 +62,7 @@ func TestStationStopsATrainFromAnySpeed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.NewWorld(t)
 			track := w.Lay(c.track)
-			openStation(w, track[180], "Harbour")
+			w.OpenStation(track[180], "Harbour")
 			train := w.Train(track[12], testkit.Minecarts(c.trailers)...)
 
 			var last, top, hardest float64
@@ -115,7 +95,7 @@ func TestStationJustBeyondAJump(t *testing.T) {
 		w := testkit.NewWorld(t)
 		track := w.Lay("copper E60 G3 E200")
 		stop := track[landing+beyond]
-		openStation(w, stop, "Far bank\n1")
+		w.OpenStation(stop, "Far bank\n1")
 		train := w.Train(track[12], testkit.Minecarts(7)...)
 		w.Until(200, func() bool { return calling(train) })
 		w.Step(2)
@@ -135,7 +115,7 @@ func TestStationJustBeyondAJump(t *testing.T) {
 
 func TestStationSignPlaces(t *testing.T) {
 	const text = "[station]\nHarbour\n1"
-	front, back, wall := signReading(text), signReading("Mind the gap"), signReading(text)
+	front, back, wall := testkit.Sign(text), testkit.Sign("Mind the gap"), testkit.Sign(text)
 	back.Back.Text, wall.Attach = text, block.WallAttachment(cube.South)
 	// Rail 20 is on a straight, 40 is a corner, and 50 and 51 make a hairpin.
 	const line = "E40 S10 E1 N5 E30"
@@ -156,12 +136,12 @@ func TestStationSignPlaces(t *testing.T) {
 		"too far away":       {20, cube.Pos{0, 0, 2}, front, nil},
 		"too high":           {20, cube.Pos{0, 2, 1}, front, nil},
 		"level at the start": {5, cube.Pos{0, 0, 1}, front, nil},
-		"not understood":     {20, cube.Pos{0, 0, 1}, signReading("[station]\nHarbour\nsoon"), nil},
+		"not understood":     {20, cube.Pos{0, 0, 1}, testkit.Sign("[station]\nHarbour\nsoon"), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.NewWorld(t)
 			track := w.Lay(line)
-			standSign(w, track[c.from].Pos().Add(c.offset), c.sign)
+			w.StandSign(track[c.from].Pos().Add(c.offset), c.sign)
 			var want []cube.Pos
 			for _, i := range c.want {
 				want = append(want, track[i].Pos())
@@ -178,7 +158,7 @@ func TestStationHoldsOnRedstone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.NewWorld(t)
 			track := w.Lay("E60")
-			pos := openStation(w, track[20], "Harbour\n1").Add(offset)
+			pos := w.OpenStation(track[20], "Harbour\n1").Add(offset)
 			lever := block.Lever{Powered: true, Facing: cube.FaceSouth}
 			if offset.Y() == 0 {
 				lever.Facing = cube.FaceUp
@@ -201,7 +181,7 @@ func TestStationHoldsOnRedstone(t *testing.T) {
 func TestStationHoldsOnWireFromADetector(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("E60")
-	sign := openStation(w, track[20], "Harbour\n1")
+	sign := w.OpenStation(track[20], "Harbour\n1")
 	for z := 1; z <= 3; z++ {
 		w.Set(sign.Add(cube.Pos{0, -1, z}), block.Stone{})
 		w.Set(sign.Add(cube.Pos{0, 0, z}), block.RedstoneWire{})
@@ -239,7 +219,7 @@ func TestStationIgnoresTheTrainsOwnSignal(t *testing.T) {
 			t.Run(fmt.Sprint(name, ", lever ", held), func(t *testing.T) {
 				w := testkit.NewWorld(t)
 				track := w.Lay(c.line)
-				sign := openStation(w, track[20], "Harbour\n2")
+				sign := w.OpenStation(track[20], "Harbour\n2")
 				build := func(at cube.Pos, b world.Block) {
 					w.Set(sign.Add(at).Side(cube.FaceDown), block.Stone{})
 					w.Set(sign.Add(at), b)
@@ -275,7 +255,7 @@ func TestStationIgnoresTheTrainsOwnSignal(t *testing.T) {
 func TestStationHoldsForAnotherTrainBesidesItsOwnDetector(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("E20 detector E1 plain E40")
-	sign := openStation(w, track[20], "Harbour\n1")
+	sign := w.OpenStation(track[20], "Harbour\n1")
 	other := w.Train(w.LayAt(sign.Side(cube.FaceSouth), "detector E1")[0])
 	w.Do(other.Stop)
 	train := w.Train(track[5], cart.Minecart)
@@ -293,7 +273,7 @@ func TestStationTurnsATrainThatIsSentStraightBack(t *testing.T) {
 			for after := range 16 {
 				w := testkit.NewWorld(t)
 				track := w.Wall(w.Lay(bed + "E44"))
-				openStation(w, track[40], "Harbour\n0.1\nturn")
+				w.OpenStation(track[40], "Harbour\n0.1\nturn")
 				train := w.Train(track[36], testkit.Minecarts(trailers)...)
 				w.Until(100, func() bool { return headingOf(train) == cube.West })
 				w.Step(after)
@@ -314,9 +294,9 @@ func TestStationNearATerminusIsCalledAtBothWays(t *testing.T) {
 				w := testkit.NewWorld(t)
 				track := w.Wall(w.Lay("copper E41"))
 				// The waits tell the calls apart, since several may be made in one place.
-				openStation(w, track[terminus-gap-2], "Market\n0.5")
-				openStation(w, track[terminus-gap], "Bridge\n1")
-				openStation(w, track[terminus], "Harbour\n1.5\nturn")
+				w.OpenStation(track[terminus-gap-2], "Market\n0.5")
+				w.OpenStation(track[terminus-gap], "Bridge\n1")
+				w.OpenStation(track[terminus], "Harbour\n1.5\nturn")
 				train := w.Train(track[20], testkit.Minecarts(trailers)...)
 
 				var waits []int
@@ -343,7 +323,7 @@ func TestStationDoesNotUndoATurnAwayFromTheBuffer(t *testing.T) {
 	for _, c := range []struct{ trailers, sign int }{{0, 20}, {3, 20}, {3, 18}} {
 		w := testkit.NewWorld(t)
 		track := w.Wall(w.Lay("E21"))
-		openStation(w, track[c.sign], "Harbour\n0\nturn")
+		w.OpenStation(track[c.sign], "Harbour\n0\nturn")
 		train := w.Train(track[20], testkit.Minecarts(c.trailers)...)
 		w.Do(func(tx *world.Tx) { train.Turn(tx) })
 		if calls := callsIn(w, train, 20); len(calls) > 0 || headingOf(train) != cube.West {
@@ -358,9 +338,9 @@ func TestStationsMakeAShuttle(t *testing.T) {
 		// Both ends are open, and one lies just beyond a bend.
 		track := w.Lay("copper E30 U2 E10 D2 E20 N4 E3")
 		west, east := track[0], track[len(track)-1]
-		openStation(w, west, "West\n1\nturn")
-		openStation(w, track[20], "Middle\n0")
-		openStation(w, east, "East\n1\nturn")
+		w.OpenStation(west, "West\n1\nturn")
+		w.OpenStation(track[20], "Middle\n0")
+		w.OpenStation(east, "East\n1\nturn")
 		train := w.Train(track[14], testkit.Minecarts(trailers)...)
 		carts := slices.Clone(train.Carts())
 		seat := carts[trailers]
@@ -404,15 +384,15 @@ func TestStationChangedDuringTheWait(t *testing.T) {
 		want   cube.Direction
 	}{
 		"broken":         {write(nil), 3, cube.East},
-		"wiped":          {write(signReading("")), 3, cube.East},
-		"shortened":      {write(signReading("[station]\nHarbour\n1\nturn")), 23, cube.West},
-		"turn removed":   {write(signReading("[station]\nHarbour\n1")), 23, cube.East},
+		"wiped":          {write(testkit.Sign("")), 3, cube.East},
+		"shortened":      {write(testkit.Sign("[station]\nHarbour\n1\nturn")), 23, cube.West},
+		"turn removed":   {write(testkit.Sign("[station]\nHarbour\n1")), 23, cube.East},
 		"turned by hand": {func(tx *world.Tx, _ cube.Pos, train *locomotive.Train) { train.Turn(tx) }, 3, cube.West},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.NewWorld(t)
 			track := w.Lay("E60")
-			sign := openStation(w, track[30], "Harbour\n30\nturn")
+			sign := w.OpenStation(track[30], "Harbour\n30\nturn")
 			train := w.Train(track[20], testkit.Minecarts(2)...)
 			untilCalling(t, w, train, track[30])
 			w.Do(func(tx *world.Tx) { c.change(tx, sign, train) })
@@ -427,7 +407,7 @@ func TestStationChangedDuringTheWait(t *testing.T) {
 func TestStationBrokenDuringTheApproach(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("copper E200")
-	sign := openStation(w, track[120], "Harbour")
+	sign := w.OpenStation(track[120], "Harbour")
 	train := w.Train(track[1])
 	w.Until(200, func() bool { return train.Locomotive().Position().X() > float64(sign.X()-20) })
 	speed := train.Locomotive().Speed()
@@ -441,7 +421,7 @@ func TestStationLeavesAParkedTrainOnItsRail(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("E20 boost E1 plain E5")
 	// A sign next to the rail's redstone would be held by it.
-	standSign(w, track[20].Pos().Add(cube.Pos{0, 1, 1}), signReading("[station]\nHarbour\n1\nturn"))
+	w.StandSign(track[20].Pos().Add(cube.Pos{0, 1, 1}), testkit.Sign("[station]\nHarbour\n1\nturn"))
 	train := w.Train(track[10], testkit.Minecarts(3)...)
 	untilCalling(t, w, train, track[20])
 	bed := track[20].Pos().Side(cube.FaceDown)
@@ -470,7 +450,7 @@ func TestStationAtAWall(t *testing.T) {
 		track := w.Lay(line)
 		last := track[len(track)-1].Pos()
 		w.Set(last.Side(cube.FaceSouth), block.Stone{})
-		standSign(w, last.Side(cube.FaceEast), signReading("[station]\nHarbour\n1\nturn"))
+		w.StandSign(last.Side(cube.FaceEast), testkit.Sign("[station]\nHarbour\n1\nturn"))
 		train := w.Train(track[10], testkit.Minecarts(2)...)
 		if calls := callsIn(w, train, 100); !slices.Equal(calls, []cube.Pos{last}) || headingOf(train) != cube.West {
 			t.Errorf("on %s the train called at %v and heads %v", line, calls, headingOf(train))
@@ -482,11 +462,11 @@ func TestStationAtAWall(t *testing.T) {
 func TestStationInLandThatLoadsLate(t *testing.T) {
 	folder, attended := t.TempDir(), func(s *config.Settings) { s.Railway.Unattended = false }
 	reopen := func() *testkit.World {
-		return openSaved(t, testkit.NewTrains(t, attended), world.Config{Synchronous: true}, folder)
+		return testkit.OpenSaved(t, testkit.NewTrains(t, attended), world.Config{Synchronous: true}, folder)
 	}
 	w := reopen()
 	track := w.LayAt(cube.Pos{0, 64, 15}, "E16")
-	sign := openStation(w, track[10], "Harbour\n1\nturn")
+	sign := w.OpenStation(track[10], "Harbour\n1\nturn")
 	id := w.Train(track[2]).ID()
 	restart := func() (train *locomotive.Train) {
 		_ = w.Close()
@@ -511,8 +491,8 @@ func TestStationInLandThatLoadsLate(t *testing.T) {
 func TestStationsSwitch(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("E90")
-	openStation(w, track[10], "Harbour\n600\nturn")
-	openStation(w, track[20], "Market")
+	w.OpenStation(track[10], "Harbour\n600\nturn")
+	w.OpenStation(track[20], "Market")
 	train := w.Train(track[2])
 	untilCalling(t, w, train, track[10])
 	if err := w.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Stations = false })); err != nil {
@@ -528,8 +508,8 @@ func TestStationPlayed(t *testing.T) {
 	w, alex := s.Overworld, s.Join("Alex")
 	track := w.LayAt(testkit.Origin.Add(cube.Pos{-8, 0, 0}), "E16")
 	near, far := track[11].Pos().Side(cube.FaceSouth), track[11].Pos().Add(cube.Pos{0, 0, 3})
-	standSign(w, near, signReading(""))
-	standSign(w, far, signReading(""))
+	w.StandSign(near, testkit.Sign(""))
+	w.StandSign(far, testkit.Sign(""))
 
 	told := func(pos cube.Pos, lines []string, want ...string) {
 		t.Helper()
@@ -550,7 +530,7 @@ func TestStationPlayed(t *testing.T) {
 
 	train := w.Train(track[6], testkit.Minecarts(1)...)
 	w.Do(train.Stop)
-	openStation(w, track[1], "Depot\n600")
+	w.OpenStation(track[1], "Depot\n600")
 	alex.Do(func(_ *world.Tx, p *player.Player) { train.Trailers()[0].Board(p) })
 	w.Do(func(tx *world.Tx) { train.Start(tx) })
 	alex.Expect("both names, from a seat", func(v *bot.View) bool {

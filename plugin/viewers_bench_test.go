@@ -85,12 +85,12 @@ func (a *audience) join(pos mgl64.Vec3, radius int, wrapped bool) (leave func())
 	m := &meter{id: uuid.New(), drained: make(chan struct{}, 1)}
 	var conn session.Conn = m
 	if wrapped {
-		conn = a.Trains.Hub().Wrap(m)
+		conn = a.Hub().Wrap(m)
 	}
 	s := session.Config{Log: slog.New(slog.DiscardHandler), MaxChunkRadius: 8, HandleStop: func(*world.Tx, session.Controllable) {}}.New(conn)
 	h := world.EntitySpawnOpts{ID: m.id}.New(player.Type, player.Config{Session: s, UUID: m.id, Position: pos, GameMode: world.GameModeSpectator})
 	s.SetHandle(h, skin.New(64, 64))
-	a.Trains.Hub().Player = func(uuid.UUID) (*world.EntityHandle, bool) { return h, true }
+	a.Hub().Player = func(uuid.UUID) (*world.EntityHandle, bool) { return h, true }
 	l := world.NewLoader(radius, a.World.World, s)
 	a.Do(func(tx *world.Tx) {
 		tx.AddEntity(h)

@@ -6,7 +6,9 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/sim"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -41,3 +43,9 @@ func DetachAll(tx *world.Tx) {
 	in := vehicle.Enter(tx)
 	in.Detach(slices.Collect(in.Carts.Attached()))
 }
+
+// Hub returns what joins the connections of the server of w to its carts.
+func (w *World) Hub() *wire.Hub { return sim.ServerOf(w.World).Hub }
+
+// Claims returns the number of cells that trains hold in the world of tx.
+func Claims(tx *world.Tx) int { return sim.ServerOf(tx.World()).Claims(tx) }

@@ -1,4 +1,4 @@
-package plugin_test
+package sim_test
 
 import (
 	"math"
@@ -24,9 +24,9 @@ func unattendedLimit(n int) testkit.Option {
 type emptyServer struct{ overworld, nether, end *testkit.World }
 
 func openEmptyServer(t *testing.T, folder string, opts ...testkit.Option) emptyServer {
-	trains, level := testkit.NewTrains(t, opts...), openLevel(t, folder)
+	trains, level := testkit.NewTrains(t, opts...), testkit.OpenLevel(t, folder)
 	open := func(dim world.Dimension) *testkit.World {
-		return openSaved(t, trains, world.Config{Dim: dim, Provider: level, ChunkUnloadInterval: 300 * time.Millisecond}, folder)
+		return testkit.OpenSaved(t, trains, world.Config{Dim: dim, Provider: level, ChunkUnloadInterval: 300 * time.Millisecond}, folder)
 	}
 	return emptyServer{open(world.Overworld), open(world.Nether), open(world.End)}
 }
@@ -178,7 +178,7 @@ func TestUnattendedWhoLetsGo(t *testing.T) {
 		"running": {line: "E90", status: locomotive.Running, keeps: 1},
 		"calling": {line: "E90", status: locomotive.AtStation, keeps: 1, then: func(tx *world.Tx, _ *locomotive.Train) {
 			tx.SetBlock(testkit.Origin.Add(cube.Pos{10, -1, 1}), block.Stone{}, nil)
-			tx.SetBlock(testkit.Origin.Add(cube.Pos{10, 0, 1}), signReading("[station]\nHarbour"), nil)
+			tx.SetBlock(testkit.Origin.Add(cube.Pos{10, 0, 1}), testkit.Sign("[station]\nHarbour"), nil)
 		}},
 		"parked":  {line: "E10 brake E2 plain E9", status: locomotive.Parked},
 		"empty":   {line: "E90", status: locomotive.OutOfFuel, then: func(tx *world.Tx, train *locomotive.Train) { train.SetFuel(tx, time.Second) }},

@@ -1,4 +1,4 @@
-package plugin_test
+package sim_test
 
 import (
 	"bytes"
@@ -21,33 +21,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// unloadInterval is how often these worlds let go of chunks that nobody views.
-const unloadInterval = 100 * time.Millisecond
-
-// watchLand keeps the chunks around pos in view, as a player would, until leave is called.
-func watchLand(w *testkit.World, pos cube.Pos, radius int) (leave func()) {
-	l := world.NewLoader(radius, w.World, world.NopViewer{})
-	w.Do(func(tx *world.Tx) {
-		l.Move(tx, pos.Vec3())
-		l.Load(tx, (2*radius+1)*(2*radius+1))
-	})
-	w.Await("the land", func(tx *world.Tx) bool { return len(tx.Viewers(pos.Vec3())) > 0 })
-	return func() { w.Do(l.Close) }
-}
-
-func awaitCarts(w *testkit.World, loaded, unloaded int) {
-	w.Await("carts to load or unload", func(tx *world.Tx) bool {
-		s := w.Trains.Stats(tx)
-		return s.Carts == loaded && s.Unloaded == unloaded
-	})
-}
-
-// awaitTicks waits for some ticks of a world that has a cart in view.
-func awaitTicks(w *testkit.World, n int64) {
-	w.Do(func(tx *world.Tx) { n += tx.CurrentTick() })
-	w.Await("some ticks", func(tx *world.Tx) bool { return tx.CurrentTick() >= n })
-}
-
 // slowDisk is a provider that loads one chunk only once it is let through.
 type slowDisk struct {
 	world.Provider
@@ -66,38 +39,38 @@ func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
 	for _, unattended := range []bool{false, true} {
 		t.Run(map[bool]string{false: "nobody beyond", true: "a chunk that will not load"}[unattended], func(t *testing.T) {
 			t.Parallel()
-			f := newWorldFolder(t, unkept)
-			w := f.open()
-			train := mailTrain(w, w.Lay("E14 brake E2")[5])
-			members, id := memberIDs(train), train.ID()
+			f := testkit.NewFolder(t, testkit.NoUnattended)
+			w := f.Open()
+			train := w.MailTrain(w.Lay("E14 brake E2")[5])
+			members, id := testkit.CartIDs(train), train.ID()
 			w.Do(train.Stop)
-			f.close()
+			f.Close()
 
 			through := make(chan struct{})
 			letThrough := sync.OnceFunc(func() { close(through) })
 			defer letThrough()
-			f.wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, through} }
+			f.Wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, through} }
 			if unattended {
-				f.opts = nil
+				f.Options = nil
 			}
-			w = f.start(world.Config{ChunkUnloadInterval: time.Hour})
-			watchLand(w, testkit.Origin, 0)
+			w = f.Start(world.Config{ChunkUnloadInterval: time.Hour})
+			w.WatchLand(testkit.Origin, 0)
 			w.Do(func(tx *world.Tx) {
 				train, _ = w.Trains.Train(tx, id)
 				train.Start(tx)
 			})
 			w.Await("the train to halt", func(*world.Tx) bool { return train.Summary().Status == locomotive.Halted })
 			// That is longer than a trailer lasts without its locomotive.
-			halted := manifest(w)
-			awaitTicks(w, 65)
-			wantManifest(t, w, halted)
+			halted := w.Manifest()
+			w.AwaitTicks(65)
+			w.WantManifest(halted)
 
 			if letThrough(); !unattended {
-				watchLand(w, cube.Pos{16, 64, 8}, 0)
+				w.WatchLand(cube.Pos{16, 64, 8}, 0)
 			}
 			w.Await("the train to park beyond", func(*world.Tx) bool { return train.Fire().Parked })
 			w.Do(func(*world.Tx) {
-				if got := memberIDs(train); !slices.Equal(got, members) {
+				if got := testkit.CartIDs(train); !slices.Equal(got, members) {
 					t.Errorf("the train is %v, want %v", got, members)
 				}
 			})
@@ -108,36 +81,38 @@ func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
 func TestTrainAcrossTwoChunksLoadsWholeInEitherOrder(t *testing.T) {
 	t.Parallel()
 	halves := []cube.Pos{{15, 64, 8}, {16, 64, 8}}
-	for name, f := range map[string]*worldFolder{"saved": newWorldFolder(t, unkept), "unsaved": {tb: t, provider: world.NopProvider{}}} {
-		w := f.start(world.Config{ChunkUnloadInterval: unloadInterval})
-		leave := []func(){watchLand(w, halves[0], 0), watchLand(w, halves[1], 0)}
-		train := mailTrain(w, w.Lay("E9 brake E3")[10])
+	unsaved := testkit.NewFolder(t)
+	unsaved.Provider = world.NopProvider{}
+	for name, f := range map[string]*testkit.Folder{"saved": testkit.NewFolder(t, testkit.NoUnattended), "unsaved": unsaved} {
+		w := f.Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
+		leave := []func(){w.WatchLand(halves[0], 0), w.WatchLand(halves[1], 0)}
+		train := w.MailTrain(w.Lay("E9 brake E3")[10])
 		w.Await("the train to park", func(*world.Tx) bool { return train.Fire().Parked && train.Locomotive().Speed() == 0 })
-		want := manifest(w)
+		want := w.Manifest()
 		if name == "unsaved" {
 			// Its track goes with its chunks, so only the numbers can be compared.
 			leave[0]()
-			awaitCarts(w, 0, 4)
-			watchLand(w, halves[0], 0)
-			awaitCarts(w, 4, 0)
+			w.AwaitCarts(0, 4)
+			w.WatchLand(halves[0], 0)
+			w.AwaitCarts(4, 0)
 			continue
 		}
 		for first := range 2 {
 			leave[first]()
-			awaitCarts(w, 0, 4)
+			w.AwaitCarts(0, 4)
 			leave[1-first]()
 			w.Await("the other chunk to unload", func(tx *world.Tx) bool {
 				_, loaded := tx.BlockLoaded(halves[1-first])
 				return !loaded
 			})
 
-			leave[first] = watchLand(w, halves[first], 0)
-			awaitTicks(w, 3)
-			awaitCarts(w, 0, 4)
-			leave[1-first] = watchLand(w, halves[1-first], 0)
+			leave[first] = w.WatchLand(halves[first], 0)
+			w.AwaitTicks(3)
+			w.AwaitCarts(0, 4)
+			leave[1-first] = w.WatchLand(halves[1-first], 0)
 			// No call of the plugin's may be needed to bring it back.
 			w.Await("the carts", func(tx *world.Tx) bool { return len(slices.Collect(tx.Entities())) == 4 })
-			wantManifest(t, w, want)
+			w.WantManifest(want)
 		}
 	}
 }
@@ -152,7 +127,7 @@ func (h onDespawn) HandleEntityDespawn(tx *world.Tx, _ world.Entity) { h.f(tx) }
 
 func TestChunkThatLosesItsViewerMidUnloadKeepsItsCarts(t *testing.T) {
 	t.Parallel()
-	w := newWorldFolder(t).start(world.Config{ChunkUnloadInterval: unloadInterval})
+	w := testkit.NewFolder(t).Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
 	viewer := world.NewLoader(3, w.World, world.NopViewer{})
 	w.Handle(onDespawn{f: viewer.Close})
 	w.Do(func(tx *world.Tx) {
@@ -167,21 +142,21 @@ func TestChunkThatLosesItsViewerMidUnloadKeepsItsCarts(t *testing.T) {
 		viewer.Load(tx, 49)
 	})
 	w.Await("the carts to go", func(tx *world.Tx) bool { return w.Trains.Stats(tx).Carts == 0 })
-	if n := tally(w).Unloaded; n != 26 {
+	if n := w.Stats().Unloaded; n != 26 {
 		t.Errorf("%d of 26 carts were kept", n)
 	}
 }
 
 func TestBusyHostDoesNotMakeAChunkLoseItsCarts(t *testing.T) {
 	t.Parallel()
-	f := newWorldFolder(t)
-	w := f.open()
+	f := testkit.NewFolder(t)
+	w := f.Open()
 	w.Cart(cart.Minecart, w.Lay("E1")[0])
-	f.close()
+	f.Close()
 
 	read := make(chan struct{})
-	f.wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, read} }
-	w = f.start(world.Config{})
+	f.Wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, read} }
+	w = f.Start(world.Config{})
 	w.Do(func(tx *world.Tx) {
 		for _, x := range []float64{0, 16} {
 			l := world.NewLoader(0, w.World, world.NopViewer{})
@@ -194,7 +169,7 @@ func TestBusyHostDoesNotMakeAChunkLoseItsCarts(t *testing.T) {
 			w.Trains.Stats(tx)
 		}
 	})
-	awaitCarts(w, 1, 0)
+	w.AwaitCarts(1, 0)
 }
 
 func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
@@ -202,18 +177,18 @@ func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
 	trains, clock := testkit.NewTrains(t), testkit.NewWorld(t)
 	clock.SetTickRange(0)
 	pprof.Do(t.Context(), pprof.Labels("test", "closing"), func(context.Context) {
-		f := newWorldFolder(t)
-		f.trains = trains
-		w := f.start(world.Config{ChunkUnloadInterval: unloadInterval})
-		leave := watchLand(w, testkit.Origin, 1)
+		f := testkit.NewFolder(t)
+		f.Trains = trains
+		w := f.Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
+		leave := w.WatchLand(testkit.Origin, 1)
 		const loop = "E12 S4 W12 N4"
-		first := mailTrain(w, w.Lay(loop)[6])
+		first := w.MailTrain(w.Lay(loop)[6])
 		var chest weak.Pointer[world.EntityHandle]
 		w.Do(func(*world.Tx) { chest = weak.Make(first.Carts()[2].H()) })
-		awaitTicks(w, 5)
+		w.AwaitTicks(5)
 		w.Do(first.Stop)
 		leave()
-		awaitCarts(w, 0, 4)
+		w.AwaitCarts(0, 4)
 		w.Await("the entity to be collected and the land to unload", func(tx *world.Tx) bool {
 			runtime.GC()
 			_, loaded := tx.BlockLoaded(testkit.Origin)
@@ -228,12 +203,12 @@ func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
 		})
 		w.Await("the cart to be collected", func(tx *world.Tx) bool {
 			runtime.GC()
-			return removed.Value() == nil && trains.Claims(tx) == 0
+			return removed.Value() == nil && testkit.Claims(tx) == 0
 		})
 
-		watchLand(w, testkit.Origin, 1)
-		mailTrain(w, w.LayAt(testkit.Origin.Sub(cube.Pos{0, 0, 7}), loop)[6])
-		f.close()
+		w.WatchLand(testkit.Origin, 1)
+		w.MailTrain(w.LayAt(testkit.Origin.Sub(cube.Pos{0, 0, 7}), loop)[6])
+		f.Close()
 	})
 	if n := len(trains.Worlds()); n != 0 {
 		t.Errorf("%d worlds are still known", n)
@@ -250,11 +225,11 @@ func TestThreeTrainsKeepTheirCartsForAHundredThousandTicks(t *testing.T) {
 	w := testkit.NewWorld(t)
 	w.SetTickRange(0)
 	track := w.Lay("copper E40 S20 W40 N20")
-	signpost(w, track[30], "[station]\nNorth\n1")
-	signpost(w, track[90], "[station]\nSouth\n2")
+	w.Signpost(track[30], "[station]\nNorth\n1")
+	w.Signpost(track[90], "[station]\nSouth\n2")
 	var want [][]int64
 	for i, trailers := range []int{7, 1, 4} {
-		want = append(want, memberIDs(w.Train(track[15+40*i], testkit.Minecarts(trailers)...)))
+		want = append(want, testkit.CartIDs(w.Train(track[15+40*i], testkit.Minecarts(trailers)...)))
 	}
 	for round := range 100 {
 		var heads []float64
@@ -269,7 +244,7 @@ func TestThreeTrainsKeepTheirCartsForAHundredThousandTicks(t *testing.T) {
 		w.Do(func(tx *world.Tx) {
 			var got [][]int64
 			for i, train := range w.Trains.Loaded(tx) {
-				if got = append(got, memberIDs(train)); testkit.Engine(train).Trail().Head < heads[i]+120 {
+				if got = append(got, testkit.CartIDs(train)); testkit.Engine(train).Trail().Head < heads[i]+120 {
 					t.Errorf("train %d did not finish a lap in round %d", train.ID(), round)
 				}
 			}

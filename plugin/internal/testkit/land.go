@@ -1,0 +1,36 @@
+package testkit
+
+import (
+	"time"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
+)
+
+// UnloadInterval is how often the worlds of tests that unload let go of chunks that nobody views.
+const UnloadInterval = 100 * time.Millisecond
+
+// WatchLand keeps the chunks around pos in view, as a player would, until leave is called.
+func (w *World) WatchLand(pos cube.Pos, radius int) (leave func()) {
+	l := world.NewLoader(radius, w.World, world.NopViewer{})
+	w.Do(func(tx *world.Tx) {
+		l.Move(tx, pos.Vec3())
+		l.Load(tx, (2*radius+1)*(2*radius+1))
+	})
+	w.Await("the land", func(tx *world.Tx) bool { return len(tx.Viewers(pos.Vec3())) > 0 })
+	return func() { w.Do(l.Close) }
+}
+
+// AwaitCarts waits until w has so many carts loaded and unloaded.
+func (w *World) AwaitCarts(loaded, unloaded int) {
+	w.Await("carts to load or unload", func(tx *world.Tx) bool {
+		s := w.Trains.Stats(tx)
+		return s.Carts == loaded && s.Unloaded == unloaded
+	})
+}
+
+// AwaitTicks waits for some ticks of a world that has a cart in view.
+func (w *World) AwaitTicks(n int64) {
+	w.Do(func(tx *world.Tx) { n += tx.CurrentTick() })
+	w.Await("some ticks", func(tx *world.Tx) bool { return tx.CurrentTick() >= n })
+}
