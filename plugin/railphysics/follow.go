@@ -36,7 +36,7 @@ func Follow(w World, p Piece) (Piece, Rail, Stop) {
 			return p, Rail{}, End
 		}
 	case !cell.Shape.Sloped():
-		return NewPiece(pos, cell.Shape, in, exit(w, pos, cell.Shape, in)), cell.Rail, Clear
+		return NewPiece(pos, cell.Shape, in, Through(w, pos, cell.Shape, in)), cell.Rail, Clear
 	case !cell.Shape.Climbs(out):
 		return p, Rail{}, End
 	}
@@ -52,9 +52,9 @@ func Roofed(w World, pos cube.Pos, s Shape) bool {
 	return s.Sloped() && w.Cell(cube.Pos{pos[0], pos[1] + 1, pos[2]}).Is(Solid)
 }
 
-// exit returns the side by which a cart leaves a level rail that it entered at
+// Through returns the side by which a cart leaves a level rail that it entered at
 // side in. It is never in itself, so no junction turns a cart round.
-func exit(w World, pos cube.Pos, s Shape, in cube.Direction) cube.Direction {
+func Through(w World, pos cube.Pos, s Shape, in cube.Direction) cube.Direction {
 	a, b := s.Ends()
 	ahead := opposite(in)
 	switch {

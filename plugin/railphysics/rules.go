@@ -67,8 +67,8 @@ type Rules struct {
 	TrailersIgnoreBrakes bool
 }
 
-// limit returns the speed limit of a rail, which water halves.
-func (r *Rules) limit(copper Copper, wet bool) float64 {
+// SpeedLimit returns the speed limit of a rail, which water halves.
+func (r *Rules) SpeedLimit(copper Copper, wet bool) float64 {
 	if wet {
 		return r.Limit[copper] / 2
 	}

@@ -47,7 +47,7 @@ func (m *Mover) accelerate() {
 
 // limit returns the highest speed allowed in this tick, before any boost.
 func (m *Mover) limit(copper Copper, wet bool) float64 {
-	own := m.Rules.limit(copper, wet)
+	own := m.Rules.SpeedLimit(copper, wet)
 	if easing := excessDrag * m.b.Speed; easing > own {
 		own = easing
 	}
@@ -114,7 +114,7 @@ func (m *Mover) curb(v float64, wet bool) float64 {
 		return v
 	}
 	m.curbed = true
-	limit := m.Rules.limit(NoCopper, wet)
+	limit := m.Rules.SpeedLimit(NoCopper, wet)
 	return mgl64.Clamp(v, -limit, limit)
 }
 

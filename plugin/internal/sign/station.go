@@ -133,6 +133,10 @@ func keyword(line string) string {
 	return strings.ToLower(strings.ReplaceAll(norm.NFKC.String(line), " ", ""))
 }
 
+// Key returns the name of a station without what does not matter in it: letter case,
+// spaces and colour codes.
+func Key(name string) string { return keyword(strings.Join(linesOf(name), "")) }
+
 // Read returns the station that either side of a sign describes.
 func Read(front, back string) (Station, error) {
 	s, err := Parse(front)

@@ -9,6 +9,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
+	"github.com/dragonfly-trains/trains/plugin/internal/sign"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
@@ -25,14 +26,6 @@ const (
 	// inside a bend would be.
 	sameCall = 4.5
 )
-
-// beside lists where a sign may be, from its rail: next to it, on the side of its
-// bed, or on a post.
-var beside = [...]cube.Pos{
-	{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1},
-	{1, 1, 0}, {-1, 1, 0}, {0, 1, 1}, {0, 1, -1},
-	{1, -1, 0}, {-1, -1, 0}, {0, -1, 1}, {0, -1, -1},
-}
 
 // State is what is saved of a Call.
 type State struct {
@@ -153,7 +146,7 @@ func (c *Call) signBeside(land vehicle.Land, s railphysics.Span) (cube.Pos, bool
 	if !land.NearBlockEntity(s.Pos()) {
 		return cube.Pos{}, false
 	}
-	for _, offset := range beside {
+	for _, offset := range sign.Beside {
 		sign := s.Pos().Add(offset)
 		if served := c.Called && sign == c.Sign && s.Centre()-c.At < sameCall; !served && c.reader.read(land, sign) {
 			return sign, true

@@ -44,7 +44,7 @@ func Review(tx *world.Tx, p *player.Player, pos cube.Pos) {
 
 // besideRail reports whether trains would read a sign at pos.
 func besideRail(tx *world.Tx, pos cube.Pos) bool {
-	return slices.ContainsFunc(beside[:], func(offset cube.Pos) bool {
+	return slices.ContainsFunc(sign.Beside[:], func(offset cube.Pos) bool {
 		b, _ := tx.BlockLoaded(pos.Sub(offset))
 		_, ok := b.(rail.Block)
 		return ok

@@ -1,0 +1,9 @@
+package sign
+
+import "strings"
+
+// OneWay reports whether text is that of a one-way sign: [one way] on its first line.
+func OneWay(text string) bool {
+	lines := linesOf(text)
+	return len(lines) > 0 && strings.ReplaceAll(keyword(lines[0]), "-", "") == "[oneway]"
+}
