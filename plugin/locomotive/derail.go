@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/df-mc/dragonfly/server/player"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -30,7 +31,7 @@ func (e *engine) checkDerailed() {
 
 func (e *engine) tellDerailed(tx *vehicle.Tx) {
 	for p := range e.Riders(tx) {
-		p.Message("§cThe train has derailed.")
+		p.Message(lang.Derailed.For(p))
 	}
 }
 

@@ -3,6 +3,7 @@ package locomotive
 import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 )
 
@@ -28,10 +29,10 @@ func (e *engine) Feed(tx *vehicle.Tx, p *player.Player) {
 	}
 	switch fuel := fuelOf(inHand()); {
 	case fuel.Duration == 0 && e.fire.Fuel == 0:
-		p.SendTip("Needs fuel, such as coal")
+		p.SendTip(lang.NeedsFuel.For(p))
 	case fuel.Duration == 0:
 	case e.fire.Fuel+fuel.Duration > MaxFuel:
-		p.SendTip("No room for that much fuel")
+		p.SendTip(lang.NoRoomForFuel.For(p))
 	default:
 		left, ok := e.takeFuel(tx, inHand)
 		if !ok {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -34,13 +35,8 @@ const (
 	Halted
 )
 
-// String returns s in words for players.
-func (s Status) String() string {
-	return [...]string{
-		"running", "waiting for another train", "approaching a station", "at a station", "blocked",
-		"parked", "stopped", "out of fuel", "derailed", "halted at the edge of loaded land",
-	}[s]
-}
+// String returns s in English words.
+func (s Status) String() string { return lang.Status(s).String() }
 
 // Summary describes a train, loaded or not.
 type Summary struct {

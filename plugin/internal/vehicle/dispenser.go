@@ -8,6 +8,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/sound"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -53,9 +54,9 @@ func (d *dispenser) click(tx *Tx, c *Cart, p *player.Player) {
 	}
 	d.right = !d.right
 	if d.right {
-		p.SendTip("Fires to the right")
+		p.SendTip(lang.FiresRight.For(p))
 	} else {
-		p.SendTip("Fires to the left")
+		p.SendTip(lang.FiresLeft.For(p))
 	}
 	tx.PlaySound(c.body.Pos, sound.Click{})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item/recipe"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -89,10 +90,10 @@ func explainRefusal(p *player.Player, clicked world.Block, err error) {
 		// Some blocks, such as redstone ore, act on a click and still pass it on.
 		if _, acts := clicked.(block.Activatable); !acts || p.Sneaking() {
 			// A second tip replaces the first, where the chat would show both.
-			p.SendTip("Place it on a rail")
+			p.SendTip(lang.PlaceOnRail.For(p))
 		}
 	default:
-		p.Message("§cCannot place the cart: " + err.Error() + ".")
+		p.Message(lang.CannotPlace(Refusal(err)).For(p))
 	}
 }
 
@@ -124,7 +125,7 @@ func (drawnItem) Category() category.Category { return category.Items().WithGrou
 
 func (i drawnItem) Name() string {
 	if i.kind == Furnace {
-		return "Minecart with Furnace"
+		return lang.FurnaceCart.For(lang.Server)
 	}
-	return "Minecart with Dispenser"
+	return lang.DispenserCart.For(lang.Server)
 }

@@ -1,9 +1,8 @@
 package vehicle
 
 import (
-	"fmt"
-
 	"github.com/df-mc/dragonfly/server/item"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/sandertv/gophertunnel/minecraft/nbt"
 )
 
@@ -19,7 +18,7 @@ func (b *container) holdsSealed() bool { return b != nil && len(b.sealed) > 0 }
 // seal returns s with stacks inside it. They came from NBT, so they go back into it.
 func seal(s item.Stack, stacks []map[string]any) item.Stack {
 	data, _ := nbt.MarshalEncoding(parcel{stacks}, nbt.LittleEndian)
-	return s.WithValue(sealedKey, string(data)).WithLore(fmt.Sprint("Stacks inside that this server does not know: ", len(stacks)))
+	return s.WithValue(sealedKey, string(data)).WithLore(lang.UnknownStacks(len(stacks)).For(lang.Server))
 }
 
 // unseal returns the stacks inside s, if any.
@@ -31,7 +30,7 @@ func unseal(s item.Stack) ([]map[string]any, error) {
 	}
 	var p parcel
 	if err := nbt.UnmarshalEncoding([]byte(data), &p, nbt.LittleEndian); err != nil {
-		return nil, fmt.Errorf("the cargo in its item is damaged: %w", err)
+		return nil, lang.CargoDamaged(err.Error()).Err()
 	}
 	return p.Items, nil
 }

@@ -1,0 +1,22 @@
+package vehicle
+
+import (
+	"errors"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+)
+
+// Refusal returns what a player is told of an error from placing a cart.
+func Refusal(err error) lang.Text {
+	switch {
+	case errors.Is(err, ErrOccupied):
+		return lang.Occupied
+	case errors.Is(err, ErrChunkFull):
+		return lang.ChunkFull
+	case errors.Is(err, ErrWorldFull):
+		return lang.WorldFull
+	case errors.Is(err, ErrNoCarts):
+		return lang.NoCarts
+	}
+	return lang.Explain(err)
+}
