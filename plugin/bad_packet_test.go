@@ -317,7 +317,7 @@ func TestDisconnectLeavesNothing(t *testing.T) {
 	g.board(carts[2])
 	g.open(carts[1])
 	var client weak.Pointer[wire.Client]
-	g.Do(func(_ *world.Tx, p *player.Player) { client = weak.Make(s.Overworld.Hub().Client(p)) })
+	g.Do(func(_ *world.Tx, p *player.Player) { client = weak.Make(s.Overworld.Hub().Bind(p)) })
 	if client.Value() == nil || sessionGoroutines() <= before {
 		t.Fatal("the connection is not there to be lost")
 	}

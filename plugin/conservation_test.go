@@ -19,8 +19,8 @@ import (
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -58,7 +58,7 @@ func newSandpit(t *testing.T, rt *rapid.T, seed uint64) *sandpit {
 	p.w.Do(func(tx *world.Tx) {
 		for pos := range cube.Range3D(cube.Pos{-sandpitWall, sandpitFloor - 1, -sandpitWall}, cube.Pos{sandpitWall, sandpitFloor + 9, sandpitWall}) {
 			if pos.Y() <= sandpitFloor || pos.Y() == sandpitFloor+9 || max(pos.X(), -pos.X(), pos.Z(), -pos.Z()) == sandpitWall {
-				tx.SetBlock(pos, block.Stone{}, layout.Quiet)
+				tx.SetBlock(pos, block.Stone{}, terrain.Quiet)
 			}
 		}
 	})
@@ -157,7 +157,7 @@ var actions = []action{
 	{"bury a hopper", 2, onTrack(func(t turn) {
 		if below := t.piece.Pos().Side(cube.FaceDown); !slices.Contains(t.hoppers, below) {
 			t.hoppers = append(t.hoppers, below)
-			t.tx.SetBlock(below, block.NewHopper(), layout.Quiet)
+			t.tx.SetBlock(below, block.NewHopper(), terrain.Quiet)
 		}
 	})},
 	{"switch", 8, onTrack(func(t turn) {

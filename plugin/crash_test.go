@@ -19,8 +19,8 @@ import (
 	"github.com/df-mc/dragonfly/server/world/portal"
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 )
 
 func TestKillReturnsTrainsAsSaved(t *testing.T) {
@@ -133,7 +133,7 @@ func newGateway(near, far *testkit.Folder, synchronous bool) *gateway {
 			for y := -1; y <= 3; y++ {
 				for z := -1; z <= 2; z++ {
 					if y == -1 || y == 3 || z == -1 || z == 2 {
-						tx.SetBlock(mouth.Add(cube.Pos{0, y, z}), block.Obsidian{}, layout.Quiet)
+						tx.SetBlock(mouth.Add(cube.Pos{0, y, z}), block.Obsidian{}, terrain.Quiet)
 					}
 				}
 			}

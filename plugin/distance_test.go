@@ -10,8 +10,8 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -61,7 +61,7 @@ const gentleBraking = 0.1
 
 func setPoints(w *testkit.World, pos cube.Pos, a, b cube.Direction) {
 	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: railphysics.Joining(a, b)}), layout.Quiet)
+		tx.SetBlock(pos, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: railphysics.Joining(a, b)}), terrain.Quiet)
 	})
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -53,7 +53,7 @@ func TestWhereRidersGetOff(t *testing.T) {
 		w, c, rider := riddenCart(t)
 		rider.Do(func(tx *world.Tx, p *player.Player) {
 			for offset, b := range test.blocks {
-				tx.SetBlock(testkit.Origin.Add(offset), b, layout.Quiet)
+				tx.SetBlock(testkit.Origin.Add(offset), b, terrain.Quiet)
 			}
 			testkit.Leave(c, p)
 			if got := p.Position().Sub(testkit.Origin.Vec3Middle()); got.Sub(test.want).Len() > 1e-6 {

@@ -14,8 +14,8 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -161,7 +161,7 @@ func hoppersScene(carts int) scene {
 		fill: func(w *testkit.World, _ int, line []railphysics.Piece) {
 			for i := range perRow {
 				w.Cart(cart.Hopper, line[2*i])
-				w.Do(func(tx *world.Tx) { tx.SetBlock(line[2*i].Pos().Side(cube.FaceUp), block.NewChest(), layout.Quiet) })
+				w.Do(func(tx *world.Tx) { tx.SetBlock(line[2*i].Pos().Side(cube.FaceUp), block.NewChest(), terrain.Quiet) })
 			}
 		},
 		stir: func(tx *world.Tx, c *cart.Cart) {

@@ -13,9 +13,9 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
+	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
-	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -237,7 +237,7 @@ func TestStationIgnoresTheTrainsOwnSignal(t *testing.T) {
 				untilCalling(t, w, train, track[20])
 				w.Step(30)
 				w.Do(func(tx *world.Tx) {
-					if !rail.Signalled(tx, sign) {
+					if !redstone.Signalled(tx, sign) {
 						t.Error("no signal reaches the sign")
 					}
 				})

@@ -12,8 +12,8 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -29,7 +29,7 @@ func at(x, y, z int) cube.Pos { return testkit.Origin.Add(cube.Pos{x, y, z}) }
 func fill(w *testkit.World, from, to cube.Pos, b world.Block) {
 	w.Do(func(tx *world.Tx) {
 		for pos := range cube.Range3D(from, to) {
-			tx.SetBlock(pos, b, layout.Quiet)
+			tx.SetBlock(pos, b, terrain.Quiet)
 		}
 	})
 }

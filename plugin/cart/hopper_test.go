@@ -14,8 +14,8 @@ import (
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -23,7 +23,7 @@ import (
 // container sets a block with stacks in its first slots, and returns its inventory.
 func container(w *testkit.World, pos cube.Pos, b world.Block, stacks ...item.Stack) (inv *inventory.Inventory) {
 	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos, b, layout.Quiet)
+		tx.SetBlock(pos, b, terrain.Quiet)
 		inv = tx.Block(pos).(block.Container).Inventory(tx, pos)
 		for slot, s := range stacks {
 			_ = inv.SetItem(slot, s)

@@ -50,7 +50,7 @@ func TestParseExplains(t *testing.T) {
 		"[Line]\nCab = true\nStations = 1\nUnattended = 1\n": `table "Line" holds only keys of [Railway]; name it [Railway]`,
 		"Railway.Cab = 1\nCarts.TNT = 'no'":                  "Carts.TNT is \"no\", but must be true or false\nmy.toml: Railway.Cab is 1, but must be true or false",
 	} {
-		if _, err := Parse("my.toml", []byte(text)); err == nil || err.Error() != "my.toml: "+want {
+		if _, err := parse("my.toml", []byte(text)); err == nil || err.Error() != "my.toml: "+want {
 			t.Errorf("%q\ngot  %v\nwant my.toml: %s", text, err, want)
 		}
 	}
@@ -58,7 +58,7 @@ func TestParseExplains(t *testing.T) {
 
 func TestSyntaxErrorsNameTheLine(t *testing.T) {
 	for _, third := range []string{"Style = knot", "Enabled = false", "[Leash]", "[Carts", "Style = 'kn\xf6t'"} {
-		_, err := Parse("my.toml", []byte("[Leash]\r\nEnabled = true\r\n"+third+"\r\n"))
+		_, err := parse("my.toml", []byte("[Leash]\r\nEnabled = true\r\n"+third+"\r\n"))
 		if err == nil || !strings.HasPrefix(err.Error(), "my.toml:3: ") || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%q: got %q", third, err)
 		}
@@ -66,7 +66,7 @@ func TestSyntaxErrorsNameTheLine(t *testing.T) {
 }
 
 func TestUnquotedTextGetsAHint(t *testing.T) {
-	if _, err := Parse("my.toml", []byte("Leash.Style = knot")); err == nil || !strings.Contains(err.Error(), "quotes") {
+	if _, err := parse("my.toml", []byte("Leash.Style = knot")); err == nil || !strings.Contains(err.Error(), "quotes") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -33,7 +33,11 @@ type File struct {
 	Settings
 }
 
-// Read parses the file at path as [Parse] does. If there is no such file, the
+// Read reads and validates the file at path. Keys that are left out take their
+// defaults, letter case does not matter, and a host's own tables are passed
+// over. The error has a line for each problem, and each line starts with name.
+//
+// If there is no such file, the
 // error wraps [io/fs.ErrNotExist].
 func Read(path string) (File, error) {
 	f, err := os.Open(path)
@@ -45,13 +49,11 @@ func Read(path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return Parse(path, data)
+	return parse(path, data)
 }
 
-// Parse reads and validates the TOML in data. Keys that are left out take their
-// defaults, letter case does not matter, and a host's own tables are passed
-// over. The error has a line for each problem, and each line starts with name.
-func Parse(name string, data []byte) (File, error) {
+// parse is [Read] for the TOML in data, which errors call name.
+func parse(name string, data []byte) (File, error) {
 	document, err := parseTOML(name, data)
 	if err != nil {
 		return File{}, err
@@ -95,7 +97,7 @@ func parseTOML(name string, data []byte) (document map[string]any, err error) {
 	return document, nil
 }
 
-// Encode returns every setting in f as TOML that [Parse] reads back unchanged.
+// Encode returns every setting in f as TOML that [Read] reads back unchanged.
 func (f File) Encode() ([]byte, error) {
 	return toml.Marshal(f)
 }

@@ -20,7 +20,7 @@ func wantParsed(t *testing.T, text string, change func(*File)) {
 	t.Helper()
 	want := File{server.DefaultConfig(), Default()}
 	change(&want)
-	got, err := Parse("config.toml", []byte(text))
+	got, err := parse("config.toml", []byte(text))
 	must(t, err)
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)

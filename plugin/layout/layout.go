@@ -24,6 +24,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -48,8 +49,6 @@ var (
 		"weathered": block.Copper{Waxed: true, Oxidation: block.WeatheredOxidation()},
 		"oxidised":  block.Copper{Waxed: true, Oxidation: block.OxidisedOxidation()},
 	}
-	// Quiet sets a block without telling its neighbours, which is far quicker.
-	Quiet = &world.SetOpts{DisableBlockUpdates: true, DisableRedstoneUpdates: true}
 )
 
 // Lay lays the track that text describes, starting with a rail at start, and returns
@@ -67,7 +66,7 @@ func Lay(tx *world.Tx, start cube.Pos, text string) ([]railphysics.Piece, error)
 	if len(p.laid) > 0 && p.pos == start && p.laid[0].Out() != p.heading && !p.laid[0].Shape.Sloped() {
 		in, out := p.heading.Opposite(), p.laid[0].Out()
 		p.laid[0] = railphysics.NewPiece(start, railphysics.Joining(in, out), in, out)
-		tx.SetBlock(start, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: p.laid[0].Shape}), Quiet)
+		tx.SetBlock(start, rail.New(railphysics.Rail{Kind: railphysics.Plain, Shape: p.laid[0].Shape}), terrain.Quiet)
 	}
 	return p.laid, nil
 }
@@ -129,16 +128,16 @@ func (p *pen) put(s railphysics.Shape, out cube.Direction) {
 	if r.Shape = s; r.On && bed == beds["stone"] {
 		bed = block.RedstoneBlock{}
 	} else if r.On {
-		p.tx.SetBlock(p.pos.Side(out.RotateLeft().Face()), block.RedstoneBlock{}, Quiet)
+		p.tx.SetBlock(p.pos.Side(out.RotateLeft().Face()), block.RedstoneBlock{}, terrain.Quiet)
 	}
 	if high, _ := s.Ends(); s.Sloped() {
 		lean := p.pos.Side(high.Face())
 		if _, empty := p.tx.Block(lean).(block.Air); empty {
-			p.tx.SetBlock(lean, p.bed, Quiet)
+			p.tx.SetBlock(lean, p.bed, terrain.Quiet)
 		}
 	}
-	p.tx.SetBlock(p.pos.Side(cube.FaceDown), bed, Quiet)
-	p.tx.SetBlock(p.pos, rail.New(r), Quiet)
+	p.tx.SetBlock(p.pos.Side(cube.FaceDown), bed, terrain.Quiet)
+	p.tx.SetBlock(p.pos, rail.New(r), terrain.Quiet)
 	p.laid = append(p.laid, railphysics.NewPiece(p.pos, s, p.heading.Opposite(), out))
 	p.pos, p.heading = p.pos.Side(out.Face()), out
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
@@ -103,7 +103,7 @@ func (l *line) apply(opts ...testkit.Option) {
 
 // put sets a block and tells nothing about it.
 func (l *line) put(pos cube.Pos, b world.Block) {
-	l.Do(func(tx *world.Tx) { tx.SetBlock(pos, b, layout.Quiet) })
+	l.Do(func(tx *world.Tx) { tx.SetBlock(pos, b, terrain.Quiet) })
 }
 
 // move shifts c along the x axis.

@@ -2,13 +2,11 @@ package rail
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
-	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -80,23 +78,5 @@ func BenchmarkToggle(b *testing.B) {
 				}
 			})
 		}
-	}
-}
-
-func BenchmarkTransfer(b *testing.B) {
-	of := func(n int, s item.Stack) *inventory.Inventory { return holding(slices.Repeat(stacks{s}, n)...) }
-	for name, pair := range map[string][2]*inventory.Inventory{
-		"empty source":     {of(27, item.Stack{}), of(5, item.Stack{})},
-		"full destination": {of(27, coal(64)), of(5, coal(64))},
-		"nothing fits":     {of(27, coal(64)), of(5, stick(1))},
-		"there and back":   {of(27, coal(32)), of(5, coal(32))},
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if Transfer(pair[0], pair[1]) {
-					Transfer(pair[1], pair[0])
-				}
-			}
-		})
 	}
 }

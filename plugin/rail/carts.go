@@ -6,9 +6,9 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 )
 
-// Carts is how rails find the carts on them. The entity type that a world has
+// cartFinder is how rails find the carts on them. The entity type that a world has
 // registered as "minecraft:minecart" implements it, for carts of every kind.
-type Carts interface {
+type cartFinder interface {
 	// CartWithin reports whether the bounding box of any cart overlaps box.
 	CartWithin(tx *world.Tx, box cube.BBox) bool
 	// Load moves one item from a hopper's inventory into a cart that overlaps the
@@ -19,16 +19,16 @@ type Carts interface {
 	Unload(tx *world.Tx, pos cube.Pos, to *inventory.Inventory) bool
 }
 
-// cartsOf returns the Carts of the world of tx.
-func cartsOf(tx *world.Tx) Carts {
+// cartsOf returns the cartFinder of the world of tx.
+func cartsOf(tx *world.Tx) cartFinder {
 	t, _ := tx.World().EntityRegistry().Lookup("minecraft:minecart")
-	if carts, ok := t.(Carts); ok {
+	if carts, ok := t.(cartFinder); ok {
 		return carts
 	}
 	return noCarts{}
 }
 
-// noCarts is the Carts of a world that has rails but no minecart type.
+// noCarts is the cartFinder of a world that has rails but no minecart type.
 type noCarts struct{}
 
 func (noCarts) CartWithin(*world.Tx, cube.BBox) bool                  { return false }

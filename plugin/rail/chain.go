@@ -6,6 +6,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -24,7 +25,7 @@ type chained struct{}
 // Those near it act even if their power seems the same: the run may have been
 // cut, or the engine may have forgotten their power when their chunk unloaded.
 func (chained) RedstonePowerActionUpdate(pos cube.Pos, tx *world.Tx, update world.RedstoneUpdate) {
-	if update.OldPower != update.NewPower || distance(pos, update.ChangedNeighbour) <= SignalReach {
+	if update.OldPower != update.NewPower || redstone.InReach(update.ChangedNeighbour, pos) {
 		onceSettled(tx, update, relight)
 	}
 }
@@ -49,7 +50,7 @@ func relight(tx *world.Tx, pos cube.Pos) {
 
 	var fed, doubtful cells
 	for i, r := range rails {
-		if r.Kind != railphysics.None && Signalled(tx, r.pos) {
+		if r.Kind != railphysics.None && redstone.Signalled(tx, r.pos) {
 			fed |= around(i)
 		}
 	}

@@ -8,15 +8,13 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // detectorPeriod is how long a lit detector waits before it looks for a cart again.
 const detectorPeriod = time.Second
-
-// detectorBox is the part of its cell in which a detector notices a cart.
-var detectorBox = cube.Box(0.2, 0, 0.2, 0.8, 0.8, 0.8)
 
 // Press tells the detector at pos that a cart is on it. It does nothing if the
 // detector is on already, or if there is none.
@@ -74,7 +72,7 @@ func (d Detector) RandomTick(pos cube.Pos, tx *world.Tx, _ *rand.Rand) {
 // RedstonePower returns full power on every side while the detector is on.
 func (d Detector) RedstonePower(cube.Pos, *world.Tx, cube.Face) int {
 	if d.On {
-		return fullPower
+		return redstone.FullPower
 	}
 	return 0
 }
@@ -103,5 +101,5 @@ func (d Detector) Hash() (uint64, uint64) { return hashDetector, stateHash(d.Sha
 
 // occupied reports whether a cart is on the detector at pos.
 func occupied(tx *world.Tx, pos cube.Pos) bool {
-	return cartsOf(tx).CartWithin(tx, detectorBox.Translate(pos.Vec3()))
+	return cartsOf(tx).CartWithin(tx, redstone.DetectorBox.Translate(pos.Vec3()))
 }

@@ -10,5 +10,5 @@
 //	}
 //
 // Rails know nothing of how carts move. A cart calls [Press] on the detectors it
-// crosses, and rails look for carts through [Carts].
+// crosses, and rails ask the world's minecart type which carts are on them.
 package rail

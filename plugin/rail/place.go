@@ -5,6 +5,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -22,7 +23,7 @@ func place(kind railphysics.Kind, pos cube.Pos, face cube.Face, tx *world.Tx, us
 		}
 	}
 	v := loading(tx)
-	r.Shape = v.choose(laid{r, pos}, kind == railphysics.Plain && Signalled(tx, pos))
+	r.Shape = v.choose(laid{r, pos}, kind == railphysics.Plain && redstone.Signalled(tx, pos))
 	if !supported(tx, pos, r.Shape) {
 		return false
 	}

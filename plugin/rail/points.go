@@ -4,6 +4,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -14,7 +15,7 @@ func switchPoints(tx *world.Tx, pos cube.Pos) {
 	if r.Kind != railphysics.Plain || !v.junction(pos) {
 		return
 	}
-	if shape := v.choose(r, Signalled(tx, pos)); shape != r.Shape {
+	if shape := v.choose(r, redstone.Signalled(tx, pos)); shape != r.Shape {
 		r.Shape = shape
 		set(tx, pos, r.Rail)
 		v.join(tx, r)
@@ -45,12 +46,12 @@ func movesPoints(tx *world.Tx, s railphysics.Shape, update world.RedstoneUpdate)
 	pos, changed := update.Pos, update.ChangedNeighbour
 	b, _ := tx.BlockLoaded(changed)
 	if emits(b) {
-		return update.OldPower != update.NewPower || feeds(tx, changed, pos)
+		return update.OldPower != update.NewPower || redstone.Feeds(tx, changed, pos)
 	}
 	// What is left is a source that was broken. The engine does not tell that from
 	// headroom cleared while laying the curve, so the cell above does not count.
 	_, gone := b.(block.Air)
-	if !gone || !update.ChangedRedstoneRelevant || changed == pos.Side(cube.FaceUp) || !feeds(tx, changed, pos) {
+	if !gone || !update.ChangedRedstoneRelevant || changed == pos.Side(cube.FaceUp) || !redstone.Feeds(tx, changed, pos) {
 		return false
 	}
 	plain := laid{Curve{Shape: s}.Track(), pos}

@@ -47,7 +47,11 @@ func TestEveryRailCanBeHad(t *testing.T) {
 	for _, name := range names {
 		is := func(s item.Stack) bool {
 			_, ok := s.Item().(Block)
-			return ok && nameOf(s) == name
+			if !ok {
+				return false
+			}
+			got, _ := s.Item().EncodeItem()
+			return got == name
 		}
 		if !slices.ContainsFunc(creative.Items(), func(it creative.Item) bool { return is(it.Stack) }) {
 			t.Errorf("%v is not in the creative inventory", name)

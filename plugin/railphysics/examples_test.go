@@ -11,8 +11,8 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -169,7 +169,7 @@ func TestTopSpeeds(t *testing.T) {
 func TestWallKicksACartOffAPoweredRail(t *testing.T) {
 	w := newWorld(t)
 	track := w.Lay("boost E12")
-	wall := func(pos cube.Pos) { w.Do(func(tx *world.Tx) { tx.SetBlock(pos, block.Stone{}, layout.Quiet) }) }
+	wall := func(pos cube.Pos) { w.Do(func(tx *world.Tx) { tx.SetBlock(pos, block.Stone{}, terrain.Quiet) }) }
 	wall(track[0].Pos().Side(cube.FaceWest))
 	follow(t, w, empty(w, track[0].Reverse()), speeds(0.2, 0.255, 0.3086, 0.3609, 0.4119, 0.46, 0.46, 0.46))
 

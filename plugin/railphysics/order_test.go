@@ -9,8 +9,8 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -215,8 +215,8 @@ func TestRailActsOnACartThatLandsOnIt(t *testing.T) {
 // plant grows a cactus at pos.
 func plant(w *testkit.World, pos cube.Pos) {
 	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos.Side(cube.FaceDown), block.Sand{}, layout.Quiet)
-		tx.SetBlock(pos, block.Cactus{}, layout.Quiet)
+		tx.SetBlock(pos.Side(cube.FaceDown), block.Sand{}, terrain.Quiet)
+		tx.SetBlock(pos, block.Cactus{}, terrain.Quiet)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -70,7 +71,7 @@ func lay(tx *world.Tx) error {
 		s.build(tx)
 	}
 	post(tx, Lever.Side(cube.FaceEast), cube.North, "Flip the lever\nto park trains")
-	tx.SetBlock(Lever.Side(cube.FaceDown), block.StoneBricks{}, layout.Quiet)
+	tx.SetBlock(Lever.Side(cube.FaceDown), block.StoneBricks{}, terrain.Quiet)
 	tx.SetBlock(Lever, block.Lever{Powered: true, Facing: cube.FaceUp, Direction: cube.North}, nil)
 	return nil
 }
@@ -78,7 +79,7 @@ func lay(tx *world.Tx) error {
 // embank fills the space between the bed of the rail at pos and the ground.
 func embank(tx *world.Tx, pos cube.Pos) {
 	for y := Level; y < pos.Y()-1; y++ {
-		tx.SetBlock(cube.Pos{pos.X(), y, pos.Z()}, block.StoneBricks{}, layout.Quiet)
+		tx.SetBlock(cube.Pos{pos.X(), y, pos.Z()}, block.StoneBricks{}, terrain.Quiet)
 	}
 }
 
@@ -87,7 +88,7 @@ func ditch(tx *world.Tx, p, next railphysics.Piece) {
 	ahead := p.Out().Face()
 	for pos := p.Pos().Side(ahead); pos.X() != next.Pos().X() || pos.Z() != next.Pos().Z(); pos = pos.Side(ahead) {
 		for dug := range cube.Range3D(pos.Add(cube.Pos{0, -2, -2}), pos.Add(cube.Pos{0, -1, 2})) {
-			tx.SetBlock(dug, nil, layout.Quiet)
+			tx.SetBlock(dug, nil, terrain.Quiet)
 		}
 	}
 }
@@ -102,7 +103,7 @@ func (s Station) build(tx *world.Tx) {
 	for range platformLength {
 		pos := row
 		for _, paving := range [...]world.Block{block.Quartz{}, block.StoneBricks{}, block.StoneBricks{}} {
-			tx.SetBlock(pos, paving, layout.Quiet)
+			tx.SetBlock(pos, paving, terrain.Quiet)
 			pos = pos.Side(inward.Face())
 		}
 		row = row.Side(s.Heading.Opposite().Face())
@@ -113,6 +114,6 @@ func (s Station) build(tx *world.Tx) {
 func post(tx *world.Tx, pos cube.Pos, facing cube.Direction, text string) {
 	side := block.SignText{Text: text}
 	turn := map[cube.Direction]cube.Orientation{cube.South: 0, cube.West: 4, cube.North: 8, cube.East: 12}[facing]
-	tx.SetBlock(pos.Side(cube.FaceDown), block.StoneBricks{}, layout.Quiet)
-	tx.SetBlock(pos, block.Sign{Wood: block.OakWood(), Attach: block.StandingAttachment(turn), Front: side, Back: side}, layout.Quiet)
+	tx.SetBlock(pos.Side(cube.FaceDown), block.StoneBricks{}, terrain.Quiet)
+	tx.SetBlock(pos, block.Sign{Wood: block.OakWood(), Attach: block.StandingAttachment(turn), Front: side, Back: side}, terrain.Quiet)
 }

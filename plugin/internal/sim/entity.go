@@ -98,19 +98,19 @@ func (t *entityType) in(tx *world.Tx) *vehicle.Tx {
 	return nil
 }
 
-// CartWithin implements rail.Carts.
+// CartWithin tells a detector rail whether a cart overlaps box.
 func (t *entityType) CartWithin(tx *world.Tx, box cube.BBox) bool {
 	in := t.in(tx)
 	return in != nil && slices.ContainsFunc(in.Carts.Within(box), func(c *vehicle.Cart) bool { return !c.Discarded() })
 }
 
-// Load implements rail.Carts.
+// Load lets a hopper fill a cart through its rail.
 func (t *entityType) Load(tx *world.Tx, pos cube.Pos, from *inventory.Inventory) bool {
 	in := t.in(tx)
 	return in != nil && in.LoadAt(pos, from)
 }
 
-// Unload implements rail.Carts.
+// Unload lets a hopper empty a cart through its rail.
 func (t *entityType) Unload(tx *world.Tx, pos cube.Pos, to *inventory.Inventory) bool {
 	in := t.in(tx)
 	return in != nil && in.UnloadAt(pos, to)

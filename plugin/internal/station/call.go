@@ -9,10 +9,10 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
+	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/internal/sign"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
-	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -221,7 +221,7 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine) bool {
 		return false
 	}
 	// Turning a parked train would take its locomotive off the rail that restarts it.
-	if !t.Fire().Lit || !loadedAround(tx.Land(), c.Sign, rail.SignalReach) || held(tx.Tx, t, c.Sign) {
+	if !t.Fire().Lit || !loadedAround(tx.Land(), c.Sign, redstone.Reach) || held(tx.Tx, t, c.Sign) {
 		return false
 	}
 	return !c.reader.Turn || t.Turn(tx)
@@ -230,12 +230,12 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine) bool {
 // held reports whether a signal keeps t at a sign. One that t itself causes by standing
 // there does not, since it would never end.
 func held(tx *world.Tx, t *locomotive.Engine, sign cube.Pos) bool {
-	if !rail.Signalled(tx, sign) {
+	if !redstone.Signalled(tx, sign) {
 		return false
 	}
 	boxes := make([]cube.BBox, len(t.Carts()))
 	for i, c := range t.Carts() {
 		boxes[i] = railphysics.Box(c.Position())
 	}
-	return !rail.SignalledOnlyBy(tx, sign, boxes)
+	return !redstone.SignalledOnlyBy(tx, sign, boxes)
 }

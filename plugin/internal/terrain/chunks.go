@@ -52,3 +52,6 @@ func ChunkOf(pos cube.Pos) world.ChunkPos {
 func Corner(tx *world.Tx, pos world.ChunkPos) cube.Pos {
 	return cube.Pos{int(pos[0]) << 4, tx.Range()[0], int(pos[1]) << 4}
 }
+
+// Quiet sets a block without telling its neighbours, which is far quicker.
+var Quiet = &world.SetOpts{DisableBlockUpdates: true, DisableRedstoneUpdates: true}

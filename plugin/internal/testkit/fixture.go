@@ -7,7 +7,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
-	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -36,8 +36,8 @@ func Sign(text string) block.Sign {
 // StandSign stands sign at pos, on a block of its own.
 func (w *World) StandSign(pos cube.Pos, sign block.Sign) {
 	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, layout.Quiet)
-		tx.SetBlock(pos, sign, layout.Quiet)
+		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, terrain.Quiet)
+		tx.SetBlock(pos, sign, terrain.Quiet)
 	})
 }
 
@@ -51,7 +51,7 @@ func (w *World) OpenStation(at railphysics.Piece, text string) cube.Pos {
 func (w *World) Signpost(beside railphysics.Piece, text string) {
 	pos := beside.Pos().Side(beside.Out().RotateLeft().Face())
 	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, layout.Quiet)
-		tx.SetBlock(pos, block.Sign{Front: block.SignText{Text: text}}, layout.Quiet)
+		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, terrain.Quiet)
+		tx.SetBlock(pos, block.Sign{Front: block.SignText{Text: text}}, terrain.Quiet)
 	})
 }

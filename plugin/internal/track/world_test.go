@@ -14,9 +14,9 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/df-mc/goleveldb/leveldb"
+	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/layout"
-	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -83,7 +83,7 @@ func newLand(tb testing.TB, s *shelf, wc world.Config, conf Config) *land {
 	}
 	conf.Synchronous = wc.Synchronous
 	conf.Signal = func(tx *world.Tx, pos cube.Pos) Signal {
-		if rail.Signalled(tx, pos) {
+		if redstone.Signalled(tx, pos) {
 			return SignalOn
 		}
 		return SignalOff

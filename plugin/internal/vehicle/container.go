@@ -98,7 +98,7 @@ func (*container) prompt(*Tx, *Cart, *player.Player) wire.Prompt { return wire.O
 
 // click shows p the inventory.
 func (b *container) click(tx *Tx, c *Cart, p *player.Player) {
-	client := tx.Carts.conf.Hub.Client(p)
+	client := tx.Carts.conf.Hub.Bind(p)
 	if client == nil {
 		return
 	}

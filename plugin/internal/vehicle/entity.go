@@ -40,7 +40,7 @@ func (c *Cart) Key() int32 {
 	if c.entity == nil {
 		return 0
 	}
-	return c.registry.conf.Hub.Key(&c.entity.actor)
+	return c.registry.conf.Hub.Register(&c.entity.actor)
 }
 
 func (c *Cart) public() world.Entity { return c.registry.conf.Entity(c) }
@@ -176,7 +176,7 @@ func (c *Cart) releaseEntity(tx *Tx) {
 	if c.Attached() {
 		c.data = nil
 		c.registry.countEntity(c, -1)
-		c.registry.conf.Hub.Retire(&c.entity.actor)
+		c.registry.conf.Hub.Unregister(&c.entity.actor)
 	}
 }
 

@@ -42,7 +42,7 @@ func (c *Cart) ShowLit(lit bool) {
 // Smoke is called for each tick in which the furnace of c burns.
 func (c *Cart) Smoke() {
 	if r := c.registry; (r.tick+c.id)%smokeTicks == 0 && c.chunk.Data.watched {
-		r.stage.Smoke(c.body.Pos.Add(mgl64.Vec3{0, chimneyHeight}))
+		r.broadcaster.Smoke(c.body.Pos.Add(mgl64.Vec3{0, chimneyHeight}))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
-	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/internal/transfer"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -110,7 +110,7 @@ func (h *hopper) drawFromCart(tx *Tx, c *Cart, l leg) bool {
 		if above == c || from == nil || from.filled == 0 || above.body.OnRails {
 			continue
 		}
-		if l.meets(overhead, railphysics.Box(above.body.Pos)) && rail.Transfer(from.inv, h.inv, from.role.gives, h.role.takes) {
+		if l.meets(overhead, railphysics.Box(above.body.Pos)) && transfer.One(from.inv, h.inv, from.role.gives, h.role.takes) {
 			return true
 		}
 	}
@@ -141,7 +141,7 @@ func (h *hopper) drawFromBlock(tx *Tx, x *crossing) bool {
 	if picky, ok := b.(block.HopperExtractable); ok {
 		drawn = h.role.takesAnyProduct(b, inv) && h.drawProduct(tx.Tx, picky, pos)
 	} else if inv != nil {
-		drawn = rail.Transfer(inv, h.inv, h.role.takes)
+		drawn = transfer.One(inv, h.inv, h.role.takes)
 	}
 	if !drawn {
 		h.blockMiss, h.missedBlock = miss{now, tx.Tick()}, pos

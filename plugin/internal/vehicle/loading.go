@@ -8,7 +8,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
-	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/dragonfly-trains/trains/plugin/internal/transfer"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -40,7 +40,7 @@ func (tx *Tx) containersAt(pos cube.Pos) []*Cart {
 
 func (c *Cart) loadFrom(tx *Tx, hopper *inventory.Inventory) bool {
 	b := c.behaviour.cargo()
-	moved := rail.Transfer(hopper, b.inv, b.role.takes)
+	moved := transfer.One(hopper, b.inv, b.role.takes)
 	if moved {
 		c.saveWithChunks(tx)
 	}
@@ -49,7 +49,7 @@ func (c *Cart) loadFrom(tx *Tx, hopper *inventory.Inventory) bool {
 
 func (c *Cart) unloadInto(tx *Tx, hopper *inventory.Inventory) bool {
 	b := c.behaviour.cargo()
-	moved := rail.Transfer(b.inv, hopper, b.role.gives)
+	moved := transfer.One(b.inv, hopper, b.role.gives)
 	if moved {
 		c.saveWithChunks(tx)
 	}

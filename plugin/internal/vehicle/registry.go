@@ -36,11 +36,11 @@ type Config struct {
 
 // Registry is every cart of one world. It belongs to that world's goroutine.
 type Registry struct {
-	conf  Config
-	w     *world.World
-	stage *wire.Stage
-	rand  *rand.Rand
-	land  terrain.Map[area]
+	conf        Config
+	w           *world.World
+	broadcaster *wire.Broadcaster
+	rand        *rand.Rand
+	land        terrain.Map[area]
 	// tx is the latest transaction, and due the latest in which Dragonfly ticked a cart.
 	tx  Tx
 	due *world.Tx
@@ -83,7 +83,7 @@ type Registry struct {
 // New returns an empty Registry, which must be bound to a world before use.
 func (conf Config) New() *Registry {
 	r := &Registry{
-		conf: conf, stage: conf.Hub.NewStage(), tick: 1, riders: map[uuid.UUID]*Cart{},
+		conf: conf, broadcaster: conf.Hub.NewBroadcaster(), tick: 1, riders: map[uuid.UUID]*Cart{},
 		// A fixed seed, so that the same world gives the same result.
 		rand: rand.New(rand.NewPCG(1, 1)),
 	}

@@ -54,7 +54,7 @@ func (c *Cart) Board(tx *Tx, p *player.Player) bool {
 		return false
 	}
 	p.Wake()
-	client := r.conf.Hub.Client(p)
+	client := r.conf.Hub.Bind(p)
 	b.seat = &seat{Seat: client.Sit(&c.entity.actor, p.Position()), rider: p.H(), connected: client != nil, exit: p.Position()}
 	r.riders[p.UUID()] = c
 	c.redraw()

@@ -24,7 +24,7 @@ func (r *Registry) sortViewers(ch *chunk) *area {
 		if _, blind := v.(world.NopViewer); blind || v == nil {
 			continue
 		}
-		if r.stage.Invite(v) {
+		if r.broadcaster.AddViewer(v) {
 			a.watched = true
 		} else {
 			a.plain = append(a.plain, v)
@@ -64,9 +64,9 @@ func (tx *Tx) Show(carts []*Cart) {
 	if !watched {
 		return
 	}
-	r.stage.Group(carts[0].id, carts[0].takeMotion(moved))
+	r.broadcaster.Group(carts[0].id, carts[0].takeMotion(moved))
 	for _, c := range carts {
-		r.stage.Move(&c.entity.actor, c.body.Pos, c.body.Velocity(), c.body.Rotation(), c.grounded())
+		r.broadcaster.Move(&c.entity.actor, c.body.Pos, c.body.Velocity(), c.body.Rotation(), c.grounded())
 	}
 }
 
@@ -100,7 +100,7 @@ func (c *Cart) grounded() bool { return c.body.OnRails || c.body.Grounded }
 // EndTick hands what happened in the tick to the viewers.
 func (tx *Tx) EndTick() {
 	r := tx.Carts
-	r.stage.Flush(r.tick, tx.Rules.Carts.Movement == config.Forced)
+	r.broadcaster.Flush(r.tick, tx.Rules.Carts.Movement == config.Forced)
 	r.tick, r.ticked = r.tick+1, 0
 }
 
@@ -115,5 +115,5 @@ func (c *Cart) redraw() {
 	}
 	c.harm.draw(&l)
 	c.behaviour.draw(c, &l)
-	c.registry.stage.Dress(&c.entity.actor, l)
+	c.registry.broadcaster.SetLook(&c.entity.actor, l)
 }

@@ -21,7 +21,7 @@ const (
 type surroundings struct {
 	// surveyed is the tick for which watched and plain hold.
 	surveyed int64
-	// watched is set if the stage has a viewer here, and plain holds the others.
+	// watched is set if the broadcaster has a viewer here, and plain holds the others.
 	watched bool
 	plain   []world.Viewer
 	// walkers are the players and mobs in reach of here.

@@ -79,6 +79,6 @@ func (c *Cart) SetLeash(l Leash) {
 	if !same {
 		c.redraw()
 	} else if l.Holder != nil && c.Attached() && c.chunk.Data.watched {
-		c.registry.stage.Retie(&c.entity.actor)
+		c.registry.broadcaster.ResendLeash(&c.entity.actor)
 	}
 }

@@ -58,10 +58,10 @@ type Actor struct {
 	Model  *Model
 	Target Target
 
-	look    atomic.Pointer[Look]
-	key     int32
-	changed bool
-	retired bool
+	look         atomic.Pointer[Look]
+	key          int32
+	changed      bool
+	unregistered bool
 }
 
 // Look returns the current look of a.
@@ -72,12 +72,12 @@ func (a *Actor) Look() Look {
 	return Look{}
 }
 
-// Key returns the number that an entity must report as its variant. It travels
-// in the session's own AddActor, beside the runtime ID that only the session
-// knows, and tells the connection which Actor that ID stands for. Keys are negative,
-// unlike the variants of any minecart that the host may have of its own.
-func (h *Hub) Key(a *Actor) int32 {
-	if a.key == 0 && !a.retired {
+// Register gives a a key, unless it has one, and returns it. The entity must report the
+// key as its variant. It travels in the session's own AddActor, beside the runtime ID that
+// only the session knows, and tells the connection which Actor that ID stands for. Keys
+// are negative, unlike the variants of any minecart that the host may have of its own.
+func (h *Hub) Register(a *Actor) (key int32) {
+	if a.key == 0 && !a.unregistered {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.lastKey--
@@ -86,9 +86,9 @@ func (h *Hub) Key(a *Actor) int32 {
 	return a.key
 }
 
-// Retire forgets an actor that has left its world.
-func (h *Hub) Retire(a *Actor) {
-	if a.retired = true; a.key != 0 {
+// Unregister forgets an actor that has left its world.
+func (h *Hub) Unregister(a *Actor) {
+	if a.unregistered = true; a.key != 0 {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		delete(h.actors, a.key)

@@ -37,7 +37,7 @@ func (c *Client) draw(f *frame) {
 			c.sync(ct)
 		}
 	}
-	for _, a := range f.retied {
+	for _, a := range f.leashes {
 		if ct := c.carts[a]; ct != nil {
 			c.placeKnot(ct.holder)
 			c.retie(ct)

@@ -65,8 +65,9 @@ func (h *Hub) running() []*Client {
 	return slices.Collect(maps.Values(h.clients))
 }
 
-// Client returns the connection of p, or nil if p has none that h wrapped.
-func (h *Hub) Client(p *player.Player) *Client {
+// Bind pairs p with their connection, unless that is done, and returns it. It returns nil
+// if p has none that h wrapped.
+func (h *Hub) Bind(p *player.Player) *Client {
 	s := p.Data().Session
 	if c := h.client(s); c != nil || s == nil {
 		return c

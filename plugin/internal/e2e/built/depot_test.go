@@ -17,7 +17,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
-	"github.com/dragonfly-trains/trains/plugin/layout"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
@@ -65,13 +65,13 @@ func buildDepot(tx *world.Tx, trains *plugin.Trains) error {
 	// Nobody starves, however long the test runs.
 	tx.World().SetDifficulty(world.DifficultyPeaceful)
 	for pos := range cube.Range3D(depotChest.Sub(cube.Pos{2, 1, 2}), depotChest.Add(cube.Pos{2, 0, 2})) {
-		tx.SetBlock(pos, block.Stone{}, layout.Quiet)
+		tx.SetBlock(pos, block.Stone{}, terrain.Quiet)
 	}
-	tx.SetBlock(depotChest, block.NewChest(), layout.Quiet)
+	tx.SetBlock(depotChest, block.NewChest(), terrain.Quiet)
 	for _, p := range porters {
-		tx.SetBlock(p.post, nil, layout.Quiet)
+		tx.SetBlock(p.post, nil, terrain.Quiet)
 		for _, pos := range p.rails() {
-			tx.SetBlock(pos, rail.New(railphysics.Rail{Kind: railphysics.Plain}), layout.Quiet)
+			tx.SetBlock(pos, rail.New(railphysics.Rail{Kind: railphysics.Plain}), terrain.Quiet)
 		}
 		c, err := trains.SpawnCart(tx, cart.Chest, p.rails()[0], cube.South)
 		if err != nil {

@@ -29,6 +29,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/layout"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
@@ -108,11 +109,11 @@ func (f *freight) build(tx *world.Tx, trains *plugin.Trains, players player.Prov
 		}
 		for _, p := range track[1:16] {
 			f.sources = append(f.sources, p.Pos().Side(cube.FaceUp))
-			tx.SetBlock(p.Pos().Side(cube.FaceUp), block.NewChest(), layout.Quiet)
+			tx.SetBlock(p.Pos().Side(cube.FaceUp), block.NewChest(), terrain.Quiet)
 		}
 		for _, p := range track[25:40] {
 			f.sinks = append(f.sinks, p.Pos().Side(cube.FaceDown))
-			tx.SetBlock(p.Pos().Side(cube.FaceDown), block.NewHopper(), layout.Quiet)
+			tx.SetBlock(p.Pos().Side(cube.FaceDown), block.NewHopper(), terrain.Quiet)
 		}
 		for _, p := range []int{10, 34} {
 			if _, err := trains.SpawnTrain(tx, track[p].Pos(), track[p].Out(), cart.Hopper, cart.Chest, cart.Hopper); err != nil {
@@ -137,7 +138,7 @@ func (f *freight) restock(tx *world.Tx, trains *plugin.Trains, _ player.Provider
 			_, _ = inv.AddItem(item.NewStack(item.Diamond{}, 640))
 		}
 		// Dragonfly would not know that the chunk has changed.
-		tx.SetBlock(pos, b, layout.Quiet)
+		tx.SetBlock(pos, b, terrain.Quiet)
 	}
 	for _, train := range trains.Loaded(tx) {
 		train.SetFuel(tx, locomotive.MaxFuel)

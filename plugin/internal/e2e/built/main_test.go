@@ -294,7 +294,11 @@ func TestCheck(t *testing.T) {
 		p := execute(t, dir, "-check", "-config", "mine.toml", flag)
 		p.exits(0)
 		p.leaves("mine.toml")
-		f, err := config.Parse("output", []byte(p.output()))
+		printed := filepath.Join(t.TempDir(), "printed.toml")
+		if err := os.WriteFile(printed, []byte(p.output()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		f, err := config.Read(printed)
 		if err != nil || f.Trains.MaxTrailers != 3 || f.Network.Address != want.address || f.Server.AuthEnabled != want.signIn {
 			t.Errorf("with %s, the settings in force are wrong (%v)", flag, err)
 		}

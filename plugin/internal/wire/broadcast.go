@@ -25,24 +25,24 @@ const (
 	Jumping
 )
 
-// Stage collects what happens to the actors of one world during a tick, and
+// Broadcaster collects what happens to the actors of one world during a tick, and
 // hands it to every viewer as a single frame. Viewers pick their packets from it
 // on their own goroutines, so the world's cost does not grow with their number.
-type Stage struct {
-	hub      *Hub
-	frame    *frame
-	frames   sync.Pool
-	audience map[*session.Session]*Client
+type Broadcaster struct {
+	hub     *Hub
+	frame   *frame
+	frames  sync.Pool
+	viewers map[*session.Session]*Client
 }
 
-// frame is one tick of a Stage. It does not change once it has been handed out.
+// frame is one tick of a Broadcaster. It does not change once it has been handed out.
 type frame struct {
 	tick    int64
 	forced  bool
 	groups  []group
 	moves   []move
 	changed []*Actor
-	retied  []*Actor
+	leashes []*Actor
 	smoke   []mgl32.Vec3
 
 	readers atomic.Int32
@@ -63,31 +63,31 @@ type move struct {
 	grounded      bool
 }
 
-// NewStage returns the Stage for one world.
-func (h *Hub) NewStage() *Stage {
-	s := &Stage{hub: h, audience: map[*session.Session]*Client{}}
-	s.frames.New = func() any { return &frame{pool: &s.frames} }
-	s.frame = s.frames.Get().(*frame)
-	return s
+// NewBroadcaster returns the Broadcaster for one world.
+func (h *Hub) NewBroadcaster() *Broadcaster {
+	b := &Broadcaster{hub: h, viewers: map[*session.Session]*Client{}}
+	b.frames.New = func() any { return &frame{pool: &b.frames} }
+	b.frame = b.frames.Get().(*frame)
+	return b
 }
 
-// Invite gives v this tick's frame, and reports whether it can take one. Other
+// AddViewer gives v this tick's frame, and reports whether it can take one. Other
 // viewers have to be told of moves in the usual way.
-func (s *Stage) Invite(v world.Viewer) bool {
+func (b *Broadcaster) AddViewer(v world.Viewer) bool {
 	sess, ok := v.(*session.Session)
 	if !ok {
 		return false
 	}
-	c, ok := s.audience[sess]
+	c, ok := b.viewers[sess]
 	if !ok {
-		c = s.hub.client(sess)
-		s.audience[sess] = c
+		c = b.hub.client(sess)
+		b.viewers[sess] = c
 	}
 	return c != nil
 }
 
-// Dress gives a the look l.
-func (s *Stage) Dress(a *Actor, l Look) {
+// SetLook gives a the look l.
+func (b *Broadcaster) SetLook(a *Actor, l Look) {
 	if l == a.Look() {
 		return
 	}
@@ -95,31 +95,31 @@ func (s *Stage) Dress(a *Actor, l Look) {
 	a.look.Store(&kept)
 	// An actor without a key has never been shown, and will spawn as it looks then.
 	if !a.changed && a.key != 0 {
-		a.changed, s.frame.changed = true, append(s.frame.changed, a)
+		a.changed, b.frame.changed = true, append(b.frame.changed, a)
 	}
 }
 
-// Retie sends the lead of a again.
-func (s *Stage) Retie(a *Actor) {
+// ResendLeash sends the lead of a again.
+func (b *Broadcaster) ResendLeash(a *Actor) {
 	if a.key != 0 {
-		s.frame.retied = append(s.frame.retied, a)
+		b.frame.leashes = append(b.frame.leashes, a)
 	}
 }
 
 // Smoke shows a puff of smoke to viewers near pos.
-func (s *Stage) Smoke(pos mgl64.Vec3) { s.frame.smoke = append(s.frame.smoke, vec32(pos)) }
+func (b *Broadcaster) Smoke(pos mgl64.Vec3) { b.frame.smoke = append(b.frame.smoke, vec32(pos)) }
 
 // Group starts a group, which the calls of Move that follow fill. Far viewers get
 // only some of its moves; phase spreads those of different groups over the ticks.
-func (s *Stage) Group(phase int64, m Motion) {
-	f := s.frame
+func (b *Broadcaster) Group(phase int64, m Motion) {
+	f := b.frame
 	f.groups = append(f.groups, group{first: len(f.moves), end: len(f.moves), phase: phase, motion: m})
 }
 
 // Move adds a to the current group.
-func (s *Stage) Move(a *Actor, pos, vel mgl64.Vec3, rot cube.Rotation, grounded bool) {
+func (b *Broadcaster) Move(a *Actor, pos, vel mgl64.Vec3, rot cube.Rotation, grounded bool) {
 	pos[1] += Offset
-	f, at := s.frame, vec32(pos)
+	f, at := b.frame, vec32(pos)
 	g := &f.groups[len(f.groups)-1]
 	if g.first == g.end {
 		g.low, g.high = at, at
@@ -131,26 +131,26 @@ func (s *Stage) Move(a *Actor, pos, vel mgl64.Vec3, rot cube.Rotation, grounded 
 	f.moves = append(f.moves, move{a, at, rotation(float32(rot[0]), float32(rot[1])), vec32(vel), grounded})
 }
 
-// Flush hands the frame to those invited and starts the next. If forced is set,
+// Flush hands the frame to the viewers added and starts the next. If forced is set,
 // clients put carts in place at once rather than easing them there.
-func (s *Stage) Flush(tick int64, forced bool) {
-	f := s.frame
+func (b *Broadcaster) Flush(tick int64, forced bool) {
+	f := b.frame
 	f.tick, f.forced = tick, forced
 	for _, a := range f.changed {
 		a.changed = false
 	}
 	f.readers.Store(1)
-	for _, c := range s.audience {
+	for _, c := range b.viewers {
 		if c != nil {
 			f.readers.Add(1)
 			c.post(cue{frame: f})
 		}
 	}
-	clear(s.audience)
+	clear(b.viewers)
 	if f.readers.Add(-1) == 0 {
 		f.reset()
 	} else {
-		s.frame = s.frames.Get().(*frame)
+		b.frame = b.frames.Get().(*frame)
 	}
 }
 
@@ -165,6 +165,6 @@ func (f *frame) release() {
 func (f *frame) reset() {
 	clear(f.moves)
 	clear(f.changed)
-	clear(f.retied)
-	f.groups, f.moves, f.changed, f.retied, f.smoke = f.groups[:0], f.moves[:0], f.changed[:0], f.retied[:0], f.smoke[:0]
+	clear(f.leashes)
+	f.groups, f.moves, f.changed, f.leashes, f.smoke = f.groups[:0], f.moves[:0], f.changed[:0], f.leashes[:0], f.smoke[:0]
 }

@@ -1,4 +1,4 @@
-package rail
+package redstone
 
 import (
 	"slices"
@@ -6,7 +6,11 @@ import (
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
+
+// DetectorBox is the part of its cell in which a detector notices a cart.
+var DetectorBox = cube.Box(0.2, 0, 0.2, 0.8, 0.8, 0.8)
 
 // SignalledOnlyBy reports whether the signal at pos would end if the detectors under
 // carts, which are bounding boxes, went off. pos must be [Signalled].
@@ -15,7 +19,7 @@ func SignalledOnlyBy(tx *world.Tx, pos cube.Pos, carts []cube.BBox) bool {
 	for _, box := range carts {
 		for at := range cube.Range3D(cube.PosFromVec3(box.Min()), cube.PosFromVec3(box.Max())) {
 			b, _ := tx.BlockLoaded(at)
-			if d, ok := b.(Detector); ok && d.On && detectorBox.Translate(at.Vec3()).IntersectsWith(box) {
+			if litDetector(b) && DetectorBox.Translate(at.Vec3()).IntersectsWith(box) {
 				pressed = append(pressed, at)
 			}
 		}
@@ -25,6 +29,11 @@ func SignalledOnlyBy(tx *world.Tx, pos cube.Pos, carts []cube.BBox) bool {
 	}
 	c := circuit{tx: tx, off: pressed, torches: map[cube.Pos]bool{}}
 	return !c.signalled(pos)
+}
+
+func litDetector(b world.Block) bool {
+	r, ok := b.(interface{ Track() railphysics.Rail })
+	return ok && r.Track().Kind == railphysics.Detector && r.Track().On
 }
 
 // circuit works out what redstone would settle to with some detectors off. Dragonfly's
@@ -83,7 +92,7 @@ func (c circuit) sourceFeeds(pos cube.Pos, face cube.Face) bool {
 
 // wireFeeds reports whether wire at pos would give power through its face.
 func (c circuit) wireFeeds(pos cube.Pos, face cube.Face) bool {
-	return c.isWire(pos) && block.RedstoneWire{Power: fullPower}.RedstonePower(pos, c.tx, face) > 0 && c.wirePowered(pos)
+	return c.isWire(pos) && block.RedstoneWire{Power: FullPower}.RedstonePower(pos, c.tx, face) > 0 && c.wirePowered(pos)
 }
 
 func (c circuit) isWire(pos cube.Pos) bool {
@@ -103,7 +112,7 @@ func (c circuit) wirePowered(pos cube.Pos) bool {
 			}
 		}
 		for _, next := range (block.RedstoneWire{}).RedstoneRelayerNeighbours(at, c.tx) {
-			if _, seen := steps[next]; !seen && steps[at]+1 < fullPower && c.isWire(next) {
+			if _, seen := steps[next]; !seen && steps[at]+1 < FullPower && c.isWire(next) {
 				steps[next], queue = steps[at]+1, append(queue, next)
 			}
 		}
@@ -113,7 +122,7 @@ func (c circuit) wirePowered(pos cube.Pos) bool {
 
 // stronglyPowered reports whether a solid block at pos would pass a signal on to wire.
 func (c circuit) stronglyPowered(pos cube.Pos) bool {
-	return conducts(c.tx, pos) && slices.ContainsFunc(faces[:], func(face cube.Face) bool {
+	return Conducts(c.tx, pos) && slices.ContainsFunc(faces[:], func(face cube.Face) bool {
 		side := pos.Side(face)
 		return c.gives(side, func(b world.Block) bool {
 			s, ok := b.(world.RedstoneStrongPowerSource)
@@ -124,7 +133,7 @@ func (c circuit) stronglyPowered(pos cube.Pos) bool {
 
 // blockPowered reports whether a solid block at pos would work a rail or a torch.
 func (c circuit) blockPowered(pos cube.Pos) bool {
-	return c.stronglyPowered(pos) || conducts(c.tx, pos) && slices.ContainsFunc(faces[:], func(face cube.Face) bool {
+	return c.stronglyPowered(pos) || Conducts(c.tx, pos) && slices.ContainsFunc(faces[:], func(face cube.Face) bool {
 		return c.wireFeeds(pos.Side(face), face.Opposite())
 	})
 }

@@ -1,4 +1,4 @@
-package rail
+package transfer
 
 import (
 	"slices"
@@ -8,7 +8,6 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
-	"github.com/df-mc/dragonfly/server/world"
 )
 
 func coal(n int) item.Stack  { return item.NewStack(item.Coal{}, n) }
@@ -63,8 +62,8 @@ func TestTransfer(t *testing.T) {
 			if c.toRule != nil {
 				to.SlotValidatorFunc(c.toRule)
 			}
-			if moved := Transfer(from, to); moved != (c.got != nil) {
-				t.Errorf("Transfer returned %v", moved)
+			if moved := One(from, to); moved != (c.got != nil) {
+				t.Errorf("One returned %v", moved)
 			}
 			if c.got == nil {
 				c.left, c.got = c.from, c.to
@@ -77,17 +76,17 @@ func TestTransfer(t *testing.T) {
 
 func TestTransferToItself(t *testing.T) {
 	inv := holding(coal(2))
-	Transfer(inv, inv)
+	One(inv, inv)
 	wantSlots(t, inv, coal(2))
 }
 
 func TestTransferWithShulkerBoxes(t *testing.T) {
 	box := item.NewStack(block.NewShulkerBox(), 1)
-	inside, outside := block.NewShulkerBox().Inventory(nil, origin), holding(box, coal(1))
-	if !Transfer(outside, inside) || Transfer(outside, inside) {
+	inside, outside := block.NewShulkerBox().Inventory(nil, cube.Pos{}), holding(box, coal(1))
+	if !One(outside, inside) || One(outside, inside) {
 		t.Error("a shulker box should take the coal and refuse the other box")
 	}
-	if !Transfer(inside, outside) || !inside.Empty() {
+	if !One(inside, outside) || !inside.Empty() {
 		t.Error("the coal should come out again")
 	}
 	wantSlots(t, outside, box, coal(1))
@@ -97,51 +96,26 @@ func TestTransferPassesOverWhatAFilterRefuses(t *testing.T) {
 	anything := func(item.Stack) bool { return true }
 	noCoal := func(s item.Stack) bool { return !s.Comparable(coal(1)) }
 	from, to := holding(coal(2), stick(1)), holding(coal(1), item.Stack{})
-	if !Transfer(from, to, anything, noCoal) || Transfer(from, to, anything, noCoal) {
+	if !One(from, to, anything, noCoal) || One(from, to, anything, noCoal) {
 		t.Error("the stick should move, and then nothing")
 	}
 	wantSlots(t, to, coal(1), stick(1))
 }
 
-func (c *fakeCarts) Load(tx *world.Tx, pos cube.Pos, from *inventory.Inventory) bool {
-	hold := c.Hold(tx, pos)
-	return hold != nil && Transfer(from, hold)
-}
-
-func (c *fakeCarts) Unload(tx *world.Tx, pos cube.Pos, to *inventory.Inventory) bool {
-	hold := c.Hold(tx, pos)
-	return hold != nil && Transfer(hold, to)
-}
-
-func TestHoppersLoadAndUnloadCarts(t *testing.T) {
-	y := newYard(t)
-	feeder, drain := block.NewHopper(), block.NewHopper()
-	feeder.Facing = cube.FaceEast
-	y.set(at(-1, 0, 0), feeder)
-	y.put(origin, Rail{})
-	y.tick(10)
-	if y.carts.asked != 0 {
-		t.Error("an empty hopper looked for a cart")
-	}
-
-	_, _ = feeder.Inventory(nil, origin).AddItem(coal(3))
-	y.carts.hold = holding(item.Stack{})
-	y.tick(10)
-	wantSlots(t, y.carts.hold, item.Stack{})
-	y.carts.park(origin, 0)
-	y.tick(16)
-	wantSlots(t, y.carts.hold, coal(2))
-
-	y.set(at(-1, 0, 0), nil)
-	y.set(at(0, -1, 0), drain)
-	y.tick(16)
-	wantSlots(t, y.carts.hold, item.Stack{})
-	wantSlots(t, drain.Inventory(nil, origin), coal(2), item.Stack{}, item.Stack{}, item.Stack{}, item.Stack{})
-
-	_, _ = drain.Inventory(nil, origin).AddItem(coal(5 * 64))
-	y.carts.asked = 0
-	y.tick(10)
-	if y.carts.asked != 0 {
-		t.Error("a full hopper looked for a cart")
+func BenchmarkTransfer(b *testing.B) {
+	of := func(n int, s item.Stack) *inventory.Inventory { return holding(slices.Repeat(stacks{s}, n)...) }
+	for name, pair := range map[string][2]*inventory.Inventory{
+		"empty source":     {of(27, item.Stack{}), of(5, item.Stack{})},
+		"full destination": {of(27, coal(64)), of(5, coal(64))},
+		"nothing fits":     {of(27, coal(64)), of(5, stick(1))},
+		"there and back":   {of(27, coal(32)), of(5, coal(32))},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if One(pair[0], pair[1]) {
+					One(pair[1], pair[0])
+				}
+			}
+		})
 	}
 }

@@ -1,15 +1,16 @@
-package rail
+// Package transfer moves items between inventories, as a hopper does.
+package transfer
 
 import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 )
 
-// Transfer moves one item out of the first slot of from whose contents fit
+// One moves one item out of the first slot of from whose contents fit
 // anywhere in to, and reports whether there was one. It tops up a stack before
 // it starts another, and respects the slot validators of both inventories.
 // It passes over a stack that any of the filters refuses.
-func Transfer(from, to *inventory.Inventory, filters ...func(item.Stack) bool) bool {
+func One(from, to *inventory.Inventory, filters ...func(item.Stack) bool) bool {
 	if from == to {
 		return false
 	}
@@ -18,7 +19,7 @@ func Transfer(from, to *inventory.Inventory, filters ...func(item.Stack) bool) b
 	if dst, _ := to.Item(0); !src.Empty() && !dst.Empty() && dst.Count() < dst.MaxCount() && passes(src, filters) && move(from, 0, src, to, 0, dst) {
 		return true
 	}
-	if src.Empty() && from.Empty() || full(to) {
+	if src.Empty() && from.Empty() || Full(to) {
 		return false
 	}
 	// These hold a chest's worth of slots without allocating.
@@ -76,8 +77,8 @@ func nameOf(s item.Stack) string {
 	return name
 }
 
-// full reports whether every slot of inv holds a whole stack.
-func full(inv *inventory.Inventory) bool {
+// Full reports whether every slot of inv holds a whole stack.
+func Full(inv *inventory.Inventory) bool {
 	for slot := range inv.Size() {
 		if s, _ := inv.Item(slot); s.Count() < s.MaxCount() {
 			return false
