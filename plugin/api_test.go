@@ -66,7 +66,7 @@ func TestSpawnTrainRefusesFouledPoints(t *testing.T) {
 	w.LayAt(points.Pos().Side(cube.FaceNorth), "N3")
 	standing := w.Cart(cart.Minecart, points)
 	w.Do(func(*world.Tx) { testkit.Vehicle(standing).Place(points, 0.1, 0) })
-	setPoints(w, points.Pos(), cube.North, cube.East)
+	w.SetPoints(points.Pos(), cube.North, cube.East)
 	w.Do(func(tx *world.Tx) {
 		_, err := w.Trains.SpawnTrain(tx, points.Pos().Side(cube.FaceNorth), cube.North, cart.Chest)
 		if n := len(w.Trains.Carts(tx)); !errors.Is(err, cart.ErrOccupied) || n != 1 {

@@ -1,12 +1,8 @@
 package plugin_test
 
 import (
-	"bytes"
-	"context"
 	"fmt"
-	"io"
 	"log/slog"
-	"net"
 	"runtime"
 	"testing"
 	"time"
@@ -18,77 +14,26 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
-	"github.com/sandertv/gophertunnel/minecraft"
-	"github.com/sandertv/gophertunnel/minecraft/protocol"
-	"github.com/sandertv/gophertunnel/minecraft/protocol/login"
-	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
-
-// meter is a connection that encodes packets as a real one does, and counts the bytes.
-type meter struct {
-	id    uuid.UUID
-	buf   bytes.Buffer
-	bytes int
-	carts int
-	// drained gets a value for each drainTime that is written.
-	drained chan struct{}
-}
-
-// drainTime is sent through a session to learn when its queue is empty.
-const drainTime = -1
-
-func (m *meter) WritePacket(pk packet.Packet) error {
-	switch pk := pk.(type) {
-	case *packet.SetTime:
-		if pk.Time == drainTime {
-			m.drained <- struct{}{}
-		}
-		return nil
-	case *packet.AddActor:
-		if pk.EntityType != "minecraft:leash_knot" {
-			m.carts++
-		}
-	case *packet.RemoveActor:
-		m.carts--
-	}
-	m.buf.Reset()
-	_ = (&packet.Header{PacketID: pk.ID()}).Write(&m.buf)
-	pk.Marshal(protocol.NewWriter(&m.buf, 0))
-	m.bytes += len(bytes.Clone(m.buf.Bytes()))
-	return nil
-}
-
-func (m *meter) IdentityData() login.IdentityData {
-	return login.IdentityData{Identity: m.id.String()}
-}
-func (*meter) Close() error                                               { return nil }
-func (*meter) ClientData() login.ClientData                               { return login.ClientData{} }
-func (*meter) ClientCacheEnabled() bool                                   { return false }
-func (*meter) ChunkRadius() int                                           { return 8 }
-func (*meter) Latency() time.Duration                                     { return 0 }
-func (*meter) Flush() error                                               { return nil }
-func (*meter) RemoteAddr() net.Addr                                       { return &net.UDPAddr{} }
-func (*meter) ReadPacket() (packet.Packet, error)                         { return nil, io.EOF }
-func (*meter) StartGameContext(context.Context, minecraft.GameData) error { return nil }
 
 // audience is a hand-stepped world with real sessions in it.
 type audience struct {
 	*testkit.World
 	sessions []*session.Session
-	meters   []*meter
+	meters   []*testkit.Meter
 }
 
 // join adds a player at pos whose session sees radius chunks, or nothing if that is 0.
 // A session that is not wrapped gets one ViewEntityMovement for each cart that moves.
 // The function returned takes the player out again.
 func (a *audience) join(pos mgl64.Vec3, radius int, wrapped bool) (leave func()) {
-	m := &meter{id: uuid.New(), drained: make(chan struct{}, 1)}
+	m := &testkit.Meter{ID: uuid.New(), Drained: make(chan struct{}, 1)}
 	var conn session.Conn = m
 	if wrapped {
 		conn = a.Hub().Wrap(m)
 	}
 	s := session.Config{Log: slog.New(slog.DiscardHandler), MaxChunkRadius: 8, HandleStop: func(*world.Tx, session.Controllable) {}}.New(conn)
-	h := world.EntitySpawnOpts{ID: m.id}.New(player.Type, player.Config{Session: s, UUID: m.id, Position: pos, GameMode: world.GameModeSpectator})
+	h := world.EntitySpawnOpts{ID: m.ID}.New(player.Type, player.Config{Session: s, UUID: m.ID, Position: pos, GameMode: world.GameModeSpectator})
 	s.SetHandle(h, skin.New(64, 64))
 	a.Hub().Player = func(uuid.UUID) (*world.EntityHandle, bool) { return h, true }
 	l := world.NewLoader(radius, a.World.World, s)
@@ -117,9 +62,9 @@ func (a *audience) join(pos mgl64.Vec3, radius int, wrapped bool) (leave func())
 func (a *audience) play(ticks int) (total int) {
 	a.Step(ticks)
 	for i, s := range a.sessions {
-		s.ViewTime(drainTime)
-		<-a.meters[i].drained
-		total += a.meters[i].bytes
+		s.ViewTime(testkit.DrainTime)
+		<-a.meters[i].Drained
+		total += a.meters[i].Bytes
 	}
 	return total
 }
@@ -161,8 +106,8 @@ func BenchmarkViewers(b *testing.B) {
 		ticks += roundTicks
 	}
 	for _, m := range worlds[ours].meters {
-		if m.carts != carts {
-			b.Fatalf("a viewer sees %d carts, want %d", m.carts, carts)
+		if m.Carts != carts {
+			b.Fatalf("a viewer sees %d carts, want %d", m.Carts, carts)
 		}
 	}
 	b.ReportMetric(float64(spent[ours])/ticks, "ns/op")

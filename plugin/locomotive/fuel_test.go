@@ -25,37 +25,16 @@ var (
 	apple  = item.NewStack(item.Apple{}, 1)
 )
 
-func coal(n int) item.Stack { return item.NewStack(item.Coal{}, n) }
-
-func (l *line) fuel(train *locomotive.Train, ticks time.Duration) {
+func setFuel(l *testkit.Line, train *locomotive.Train, ticks time.Duration) {
 	l.Do(func(tx *world.Tx) { train.SetFuel(tx, ticks*tick) })
 }
 
-func (l *line) burning(train *locomotive.Train, lit bool, ticks time.Duration) {
-	l.t.Helper()
+func wantFire(l *testkit.Line, train *locomotive.Train, lit bool, ticks time.Duration) {
+	l.T.Helper()
 	if f := train.Fire(); f.Lit != lit || f.Fuel != ticks*tick {
-		l.t.Fatalf("lit %v with %d ticks of fuel, want %v with %d", f.Lit, f.Fuel/tick, lit, ticks)
+		l.T.Fatalf("lit %v with %d ticks of fuel, want %v with %d", f.Lit, f.Fuel/tick, lit, ticks)
 	}
 }
-
-func (l *line) stow(c *cart.Cart, stacks ...item.Stack) {
-	l.Do(func(*world.Tx) {
-		for slot, s := range stacks {
-			_ = c.Inventory().SetItem(slot, s)
-		}
-	})
-}
-
-func (l *line) holds(c *cart.Cart, want ...item.Stack) {
-	l.t.Helper()
-	for slot, s := range want {
-		if got, _ := c.Inventory().Item(slot); !same(got, s) {
-			l.t.Fatalf("slot %d holds %v, want %v", slot, got, s)
-		}
-	}
-}
-
-func same(a, b item.Stack) bool { return a.Count() == b.Count() && a.Comparable(b) }
 
 func TestFeeding(t *testing.T) {
 	for name, tc := range map[string]struct {
@@ -63,47 +42,47 @@ func TestFeeding(t *testing.T) {
 		held, left    item.Stack
 		before, after time.Duration
 	}{
-		"coal":              {world.GameModeSurvival, coal(3), coal(2), 0, 1600},
+		"coal":              {world.GameModeSurvival, testkit.Coal(3), testkit.Coal(2), 0, 1600},
 		"last stick":        {world.GameModeSurvival, item.NewStack(item.Stick{}, 1), item.Stack{}, 5, 105},
 		"lava":              {world.GameModeSurvival, lava, bucket, 0, 20000},
 		"creative":          {world.GameModeCreative, lava, lava, 0, 20000},
-		"to the brim":       {world.GameModeSurvival, coal(3), coal(2), 30400, 32000},
-		"past the brim":     {world.GameModeSurvival, coal(3), coal(3), 30401, 30401},
+		"to the brim":       {world.GameModeSurvival, testkit.Coal(3), testkit.Coal(2), 30400, 32000},
+		"past the brim":     {world.GameModeSurvival, testkit.Coal(3), testkit.Coal(3), 30401, 30401},
 		"no fuel, and cold": {world.GameModeSurvival, apple, apple, 0, 0},
 		"relighting":        {world.GameModeSurvival, item.Stack{}, item.Stack{}, 50, 50},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := newLine(t, "E5")
-			train := l.standing(2, 0)
-			l.fuel(train, tc.before)
+			l := testkit.NewLine(t, "E5")
+			train := l.StandingAt(2, 0)
+			setFuel(l, train, tc.before)
 			l.Player(mgl64.Vec3{10, 64, 10}, tc.mode).Do(func(_ *world.Tx, p *player.Player) {
 				p.SetHeldItems(tc.held, item.Stack{})
 				testkit.Click(train.Locomotive(), p)
-				if got, _ := p.HeldItems(); !same(got, tc.left) {
+				if got, _ := p.HeldItems(); !testkit.SameStack(got, tc.left) {
 					t.Errorf("left with %v, want %v", got, tc.left)
 				}
 			})
-			l.burning(train, tc.after > 0, tc.after)
+			wantFire(l, train, tc.after > 0, tc.after)
 		})
 	}
 }
 
 func TestDryTrainStopsWholeAndStartsFromItsTender(t *testing.T) {
-	l := newLine(t, "E30")
-	train := l.Train(l.track[5], cart.Chest, cart.Minecart)
+	l := testkit.NewLine(t, "E30")
+	train := l.Train(l.Track[5], cart.Chest, cart.Minecart)
 	carts := train.Trailers()
-	l.fuel(train, 10)
+	setFuel(l, train, 10)
 	l.Step(9)
-	l.burning(train, true, 1)
+	wantFire(l, train, true, 1)
 	l.Step(100)
-	l.burning(train, false, 0)
-	l.near("the run on ten ticks of fuel", l.reading(train.Locomotive())-5.5, 0.025*55+0.25*3)
-	l.coupled(train, carts...)
-	l.spaced(train)
+	wantFire(l, train, false, 0)
+	l.WantNear("the run on ten ticks of fuel", l.Reading(train.Locomotive())-5.5, 0.025*55+0.25*3)
+	l.WantCoupled(train, carts...)
+	l.WantSpaced(train)
 
-	l.stow(carts[0], coal(1))
+	l.Stock(carts[0], testkit.Coal(1))
 	l.Step(1)
-	l.burning(train, true, 1599)
+	wantFire(l, train, true, 1599)
 }
 
 func TestAutoPull(t *testing.T) {
@@ -113,25 +92,25 @@ func TestAutoPull(t *testing.T) {
 		cargo, left []item.Stack
 		gained      time.Duration
 	}{
-		"first fuel in a chest": {cart.Chest, false, []item.Stack{apple, {}, coal(2), lava}, []item.Stack{apple, {}, coal(1), lava}, 1600},
-		"lava in a hopper":      {cart.Hopper, false, []item.Stack{lava, coal(2)}, []item.Stack{bucket, coal(2)}, 20000},
+		"first fuel in a chest": {cart.Chest, false, []item.Stack{apple, {}, testkit.Coal(2), lava}, []item.Stack{apple, {}, testkit.Coal(1), lava}, 1600},
+		"lava in a hopper":      {cart.Hopper, false, []item.Stack{lava, testkit.Coal(2)}, []item.Stack{bucket, testkit.Coal(2)}, 20000},
 		"second trailer":        {cart.Chest, false, []item.Stack{apple}, []item.Stack{apple}, 0},
-		"dispenser":             {cart.Dispenser, false, []item.Stack{coal(2)}, []item.Stack{coal(2)}, 0},
-		"switched off":          {cart.Chest, true, []item.Stack{coal(2)}, []item.Stack{coal(2)}, 0},
+		"dispenser":             {cart.Dispenser, false, []item.Stack{testkit.Coal(2)}, []item.Stack{testkit.Coal(2)}, 0},
+		"switched off":          {cart.Chest, true, []item.Stack{testkit.Coal(2)}, []item.Stack{testkit.Coal(2)}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := newLine(t, "E20", func(s *config.Settings) { s.Trains.FuelAutoPull = !tc.off })
-			train := l.Train(l.track[5], tc.tender, cart.Chest)
+			l := testkit.NewLine(t, "E20", func(s *config.Settings) { s.Trains.FuelAutoPull = !tc.off })
+			train := l.Train(l.Track[5], tc.tender, cart.Chest)
 			carts := train.Trailers()
-			l.stow(carts[0], tc.cargo...)
-			l.stow(carts[1], coal(9))
-			l.fuel(train, 100)
+			l.Stock(carts[0], tc.cargo...)
+			l.Stock(carts[1], testkit.Coal(9))
+			setFuel(l, train, 100)
 			l.Step(1)
-			l.burning(train, true, 99)
+			wantFire(l, train, true, 99)
 			l.Step(9)
-			l.burning(train, true, 90+tc.gained)
-			l.holds(carts[0], tc.left...)
-			l.holds(carts[1], coal(9))
+			wantFire(l, train, true, 90+tc.gained)
+			l.WantCargo(carts[0], tc.left...)
+			l.WantCargo(carts[1], testkit.Coal(9))
 		})
 	}
 }
@@ -140,22 +119,22 @@ func TestParkingFromAnySpeed(t *testing.T) {
 	for _, track := range []string{"E1 plain E30", "E3 plain E30", "U1 plain E30", "D1 plain E30"} {
 		for _, trailers := range []int{0, 7} {
 			t.Run(fmt.Sprint(track, " with ", trailers), func(t *testing.T) {
-				l := newLine(t, "copper E20 brake "+track, noPenalty)
+				l := testkit.NewLine(t, "copper E20 brake "+track, testkit.NoSpeedPenalty)
 				for speed := 0.0; speed <= 2; speed += 0.07 {
-					train := l.train(17, trailers)
+					train := l.TrainAt(17, trailers)
 					loco, carts := train.Locomotive(), train.Trailers()
 					loco.SetSpeed(speed)
-					l.told.parks = 0
+					l.Told.Parks = 0
 					l.Until(30, func() bool { return train.Fire().Parked })
 					fuel := train.Fire().Fuel / tick
 					l.Step(20)
-					l.burning(train, false, fuel)
-					l.coupled(train, carts...)
-					l.spaced(train)
-					if !train.Fire().Parked || loco.Speed() != 0 || l.told.parks != 1 {
-						t.Fatalf("from %.2f: at %v doing %v, parked %d times", speed, loco.Position(), loco.Speed(), l.told.parks)
+					wantFire(l, train, false, fuel)
+					l.WantCoupled(train, carts...)
+					l.WantSpaced(train)
+					if !train.Fire().Parked || loco.Speed() != 0 || l.Told.Parks != 1 {
+						t.Fatalf("from %.2f: at %v doing %v, parked %d times", speed, loco.Position(), loco.Speed(), l.Told.Parks)
 					}
-					l.clear()
+					l.Clear()
 				}
 			})
 		}
@@ -163,30 +142,30 @@ func TestParkingFromAnySpeed(t *testing.T) {
 }
 
 func TestPoweringTheRailRestartsAParkedTrain(t *testing.T) {
-	l := newLine(t, "E10 brake E1 plain E30")
-	train := l.Train(l.track[8], cart.Chest, cart.Minecart)
+	l := testkit.NewLine(t, "E10 brake E1 plain E30")
+	train := l.Train(l.Track[8], cart.Chest, cart.Minecart)
 	l.Step(40)
-	l.fuel(train, 0)
-	l.stow(train.Trailers()[0], coal(2))
-	l.start(train)
+	setFuel(l, train, 0)
+	l.Stock(train.Trailers()[0], testkit.Coal(2))
+	l.Start(train)
 	l.Step(40)
-	l.burning(train, false, 1600)
+	wantFire(l, train, false, 1600)
 
-	l.Set(l.track[10].Pos().Side(cube.FaceNorth), block.RedstoneBlock{})
+	l.Set(l.Track[10].Pos().Side(cube.FaceNorth), block.RedstoneBlock{})
 	l.Until(3, func() bool { return train.Fire().Lit })
 	l.Step(5)
-	l.Set(l.track[10].Pos().Side(cube.FaceNorth), nil)
+	l.Set(l.Track[10].Pos().Side(cube.FaceNorth), nil)
 	l.Step(40)
-	l.burning(train, true, 1554)
-	l.near("the speed with the trailers past the brake", train.Locomotive().Speed(), 0.34)
-	l.spaced(train)
+	wantFire(l, train, true, 1554)
+	l.WantNear("the speed with the trailers past the brake", train.Locomotive().Speed(), 0.34)
+	l.WantSpaced(train)
 }
 
 func TestToggleCanBeSwitchedOff(t *testing.T) {
-	l := newLine(t, "E10 brake E1 plain E30", func(s *config.Settings) { s.Trains.PoweredRailToggle = false })
-	train := l.train(8, 2)
+	l := testkit.NewLine(t, "E10 brake E1 plain E30", func(s *config.Settings) { s.Trains.PoweredRailToggle = false })
+	train := l.TrainAt(8, 2)
 	l.Step(60)
-	if l.burning(train, true, 32000-60); l.reading(train.Locomotive()) < 12 {
+	if wantFire(l, train, true, 32000-60); l.Reading(train.Locomotive()) < 12 {
 		t.Error("the train did not get past the brake rail")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 )
@@ -31,18 +32,18 @@ func TestTrainClearsJumps(t *testing.T) {
 		{"E14 G1", 7, 0.24},
 	} {
 		t.Run(tc.track, func(t *testing.T) {
-			l := newLine(t, tc.track+" E160")
-			l.phases(func(phase float64) {
-				train := l.running(11, tc.trailers, tc.speed, phase)
+			l := testkit.NewLine(t, tc.track+" E160")
+			l.InEachPhase(func(phase float64) {
+				train := l.RunningAt(11, tc.trailers, tc.speed, phase)
 				carts, flew := train.Trailers(), false
 				for range 85 {
 					l.Step(1)
 					flew = flew || !carts[0].OnRails()
-					l.apart(train.Carts())
-					l.near("the last trailer's speed", carts[len(carts)-1].Speed(), tc.speed)
+					l.WantApart(train.Carts())
+					l.WantNear("the last trailer's speed", carts[len(carts)-1].Speed(), tc.speed)
 				}
-				l.coupled(train, carts...)
-				if l.spaced(train); !flew && tc.speed < 1 {
+				l.WantCoupled(train, carts...)
+				if l.WantSpaced(train); !flew && tc.speed < 1 {
 					t.Fatal("the train never left the rails")
 				}
 			})
@@ -53,14 +54,14 @@ func TestTrainClearsJumps(t *testing.T) {
 func TestJumpThatTheLocomotiveJustClearsLeavesTheTrainWhole(t *testing.T) {
 	for track, speed := range map[string]float64{"copper E14 G5": 1.2, "exposed E14 G3": 0.6, "exposed E14 U1 G16": 0.6} {
 		t.Run(track, func(t *testing.T) {
-			l, cleared := newLine(t, track+" E99"), 0
-			l.phases(func(phase float64) {
-				train := l.running(11, 7, speed, phase)
+			l, cleared := testkit.NewLine(t, track+" E99"), 0
+			l.InEachPhase(func(phase float64) {
+				train := l.RunningAt(11, 7, speed, phase)
 				carts := train.Trailers()
 				if l.Step(70); train.Locomotive().OnRails() {
 					cleared++
-					l.coupled(train, carts...)
-					l.spaced(train)
+					l.WantCoupled(train, carts...)
+					l.WantSpaced(train)
 				}
 			})
 			if cleared == 0 {
@@ -85,17 +86,17 @@ func TestTrainSlowsOnlyOnceItsTailHasLanded(t *testing.T) {
 	} {
 		for _, gap := range []string{"G3", "G10 V2"} {
 			t.Run(name+" after "+gap, func(t *testing.T) {
-				l := newLine(t, "copper E14 "+gap+" "+tc.beyond+" E99")
-				l.phases(func(phase float64) {
-					train := l.running(11, 7, 1.2, phase)
+				l := testkit.NewLine(t, "copper E14 "+gap+" "+tc.beyond+" E99")
+				l.InEachPhase(func(phase float64) {
+					train := l.RunningAt(11, 7, 1.2, phase)
 					carts, loco := train.Trailers(), train.Locomotive()
 					if l.Until(10, func() bool { return !loco.OnRails() }); tc.inFlight != nil {
 						l.Do(func(tx *world.Tx) { tc.inFlight(train, tx) })
 					}
 					l.Step(85)
-					l.coupled(train, carts...)
-					l.spaced(train)
-					l.near("its speed in the end", loco.Speed(), tc.speed)
+					l.WantCoupled(train, carts...)
+					l.WantSpaced(train)
+					l.WantNear("its speed in the end", loco.Speed(), tc.speed)
 				})
 			})
 		}
@@ -103,18 +104,18 @@ func TestTrainSlowsOnlyOnceItsTailHasLanded(t *testing.T) {
 }
 
 func TestPoweredRailsAfterJumpsAddNoMoreThanUsual(t *testing.T) {
-	l := newLine(t, "E30 "+strings.Repeat("G1 "+strings.Repeat("plain E1 boost E1 ", 4)+"plain E1 ", 5)+"E90")
-	train := l.train(12, 7)
+	l := testkit.NewLine(t, "E30 "+strings.Repeat("G1 "+strings.Repeat("plain E1 boost E1 ", 4)+"plain E1 ", 5)+"E90")
+	train := l.TrainAt(12, 7)
 	for range 400 {
-		if l.Step(1); train.Locomotive().Speed() > 0.24+2*0.06+tolerance {
+		if l.Step(1); train.Locomotive().Speed() > 0.24+2*0.06+testkit.Tolerance {
 			t.Fatalf("it is doing %.2f on stone", train.Locomotive().Speed())
 		}
 	}
 }
 
 func TestTrainStopsThoughItIsAlwaysOverAGap(t *testing.T) {
-	l := newLine(t, "E30 "+strings.Repeat("G1 E9 ", 30))
-	train := l.train(12, 7)
+	l := testkit.NewLine(t, "E30 "+strings.Repeat("G1 E9 ", 30))
+	train := l.TrainAt(12, 7)
 	loco := train.Locomotive()
 	l.Until(300, func() bool { return loco.Position().X() > 70 && loco.OnRails() })
 	l.Do(train.Stop)
@@ -125,33 +126,33 @@ func TestTrainStopsThoughItIsAlwaysOverAGap(t *testing.T) {
 }
 
 func TestTrainSlidesOverIceOntoRails(t *testing.T) {
-	l := newLine(t, "copper E14 G10 E90")
+	l := testkit.NewLine(t, "copper E14 G10 E90")
 	for x := range 10 {
-		l.put(l.track[13].Pos().Add(cube.Pos{x + 1, -1}), block.PackedIce{})
+		l.Put(l.Track[13].Pos().Add(cube.Pos{x + 1, -1}), block.PackedIce{})
 	}
-	l.phases(func(phase float64) {
-		train := l.running(11, 7, 1.2, phase)
+	l.InEachPhase(func(phase float64) {
+		train := l.RunningAt(11, 7, 1.2, phase)
 		carts := train.Trailers()
 		l.Step(50)
-		l.coupled(train, carts...)
-		l.spaced(train)
+		l.WantCoupled(train, carts...)
+		l.WantSpaced(train)
 	})
 }
 
 func TestTrainThatRunsOffTheEndShedsWhatStalls(t *testing.T) {
-	l := newLine(t, "copper E14")
+	l := testkit.NewLine(t, "copper E14")
 	for x := range 30 {
-		l.put(l.track[13].Pos().Add(cube.Pos{x + 1, -1}), block.Stone{})
+		l.Put(l.Track[13].Pos().Add(cube.Pos{x + 1, -1}), block.Stone{})
 	}
-	l.phases(func(phase float64) {
-		train := l.running(11, 7, 1.2, phase)
+	l.InEachPhase(func(phase float64) {
+		train := l.RunningAt(11, 7, 1.2, phase)
 		carts := slices.Clone(train.Carts())
 		for range 30 {
 			l.Step(1)
-			l.apart(carts)
+			l.WantApart(carts)
 		}
-		if l.free(carts[1:]...); l.told.reasons[0] != trailer.Stalled || train.Summary().Status != locomotive.Derailed {
-			t.Fatalf("%v, and uncoupled as %v", train.Summary().Status, l.told.reasons)
+		if l.WantFree(carts[1:]...); l.Told.Reasons[0] != trailer.Stalled || train.Summary().Status != locomotive.Derailed {
+			t.Fatalf("%v, and uncoupled as %v", train.Summary().Status, l.Told.Reasons)
 		}
 	})
 }

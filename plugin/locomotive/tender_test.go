@@ -7,13 +7,14 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 )
 
 func TestDerailedTrainTakesNothingFromItsTender(t *testing.T) {
-	l := newLine(t, "E6")
-	pave(l.World, l.track, 4, block.Stone{})
-	train := l.Train(l.track[5], cart.Chest)
-	l.Until(60, func() bool { return derailed(train) })
+	l := testkit.NewLine(t, "E6")
+	l.World.Pave(l.Track, 4, block.Stone{})
+	train := l.Train(l.Track[5], cart.Chest)
+	l.Until(60, func() bool { return testkit.Derailed(train) })
 	tender := train.Trailers()[0].Inventory()
 	l.Do(func(tx *world.Tx) {
 		_ = tender.SetItem(0, item.NewStack(item.Coal{}, 1))

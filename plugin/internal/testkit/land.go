@@ -34,3 +34,14 @@ func (w *World) AwaitTicks(n int64) {
 	w.Do(func(tx *world.Tx) { n += tx.CurrentTick() })
 	w.Await("some ticks", func(tx *world.Tx) bool { return tx.CurrentTick() >= n })
 }
+
+// Preload loads the chunks between two corners.
+func (w *World) Preload(low, high cube.Pos) {
+	w.Do(func(tx *world.Tx) {
+		for x := low.X(); x <= high.X(); x += 16 {
+			for z := low.Z(); z <= high.Z(); z += 16 {
+				tx.Block(cube.Pos{x, 0, z})
+			}
+		}
+	})
+}

@@ -66,9 +66,7 @@ func NewServer(tb testing.TB, opts ...Option) *Server {
 
 // Start starts a Server, which is closed when the test ends.
 //
-// Run one at a time, and never from a parallel test. Building a server appends to
-// Dragonfly's global recipe and creative lists, which other servers read unlocked,
-// and takes /train over from any earlier one.
+// A test must call RunAlone first, and run one server at a time.
 func (c ServerConfig) Start(tb testing.TB) *Server {
 	tb.Helper()
 	s := &Server{tb: tb}

@@ -1,0 +1,62 @@
+package testkit
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/sandertv/gophertunnel/minecraft"
+	"github.com/sandertv/gophertunnel/minecraft/protocol"
+	"github.com/sandertv/gophertunnel/minecraft/protocol/login"
+	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
+)
+
+// Meter is a connection that encodes packets as a real one does, and counts the bytes.
+type Meter struct {
+	ID    uuid.UUID
+	buf   bytes.Buffer
+	Bytes int
+	Carts int
+	// Drained gets a value for each DrainTime that is written.
+	Drained chan struct{}
+}
+
+// DrainTime is sent through a session to learn when its queue is empty.
+const DrainTime = -1
+
+func (m *Meter) WritePacket(pk packet.Packet) error {
+	switch pk := pk.(type) {
+	case *packet.SetTime:
+		if pk.Time == DrainTime {
+			m.Drained <- struct{}{}
+		}
+		return nil
+	case *packet.AddActor:
+		if pk.EntityType != "minecraft:leash_knot" {
+			m.Carts++
+		}
+	case *packet.RemoveActor:
+		m.Carts--
+	}
+	m.buf.Reset()
+	_ = (&packet.Header{PacketID: pk.ID()}).Write(&m.buf)
+	pk.Marshal(protocol.NewWriter(&m.buf, 0))
+	m.Bytes += len(bytes.Clone(m.buf.Bytes()))
+	return nil
+}
+
+func (m *Meter) IdentityData() login.IdentityData {
+	return login.IdentityData{Identity: m.ID.String()}
+}
+func (*Meter) Close() error                                               { return nil }
+func (*Meter) ClientData() login.ClientData                               { return login.ClientData{} }
+func (*Meter) ClientCacheEnabled() bool                                   { return false }
+func (*Meter) ChunkRadius() int                                           { return 8 }
+func (*Meter) Latency() time.Duration                                     { return 0 }
+func (*Meter) Flush() error                                               { return nil }
+func (*Meter) RemoteAddr() net.Addr                                       { return &net.UDPAddr{} }
+func (*Meter) ReadPacket() (packet.Packet, error)                         { return nil, io.EOF }
+func (*Meter) StartGameContext(context.Context, minecraft.GameData) error { return nil }
