@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/df-mc/dragonfly/server/cmd"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/sandertv/gophertunnel/minecraft/text"
 )
@@ -52,7 +53,7 @@ func (c Console) Run(line string) {
 		return
 	}
 	o := &cmd.Output{}
-	o.Errorf("There is no command %q. Try /train.", words[0])
+	o.Error(lang.UnknownCommand(words[0]).For(lang.Server))
 	c.SendCommandOutput(o)
 }
 

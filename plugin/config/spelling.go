@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/spelling"
 )
 
 // like returns a test for words that differ from word only in letter case and
@@ -36,22 +38,16 @@ func intendedTable(name string, values map[string]any) (string, bool) {
 				matches++
 			}
 		}
-		if matches > 0 && matches == len(values) && (matches > mostKeysByChance || oneSlipApart(name, table.Name)) {
+		if matches > 0 && matches == len(values) && (matches > mostKeysByChance || misspelt(name, table.Name)) {
 			return table.Name, true
 		}
 	}
 	return "", false
 }
 
-// oneSlipApart reports whether a and b differ in one place only: by a wrong
-// letter, a swapped pair, or up to two letters added.
-func oneSlipApart(a, b string) bool {
-	a, b = strings.ToLower(a), strings.ToLower(b)
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a)+len(b) <= 2 || len(a) == 2 && b == a[1:]+a[:1]
+// misspelt reports whether written is name but for one mistake, or two letters too
+// many or too few.
+func misspelt(written, name string) bool {
+	distance, extra := spelling.Distance(strings.ToLower(written), strings.ToLower(name)), len(written)-len(name)
+	return distance <= 1 || distance == 2 && max(extra, -extra) == 2
 }

@@ -9,13 +9,11 @@ type textError struct{ text Text }
 
 func (e *textError) Error() string { return e.text.String() }
 
-var otherError = text1[string]("error.other", "{{.Error}}", "Error")
-
 // Explain returns what a reader is told of err. An error that did not come from the
 // catalogue, such as the disk's, is shown as it is.
 func Explain(err error) Text {
 	if e, ok := errors.AsType[*textError](err); ok {
 		return e.text
 	}
-	return otherError(err.Error())
+	return Verbatim(err.Error())
 }

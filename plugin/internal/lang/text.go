@@ -37,6 +37,11 @@ type Text struct {
 	values []any
 }
 
+var verbatim = declare(i18n.Message{ID: "verbatim", Other: "{{.Text}}"}, "Text")
+
+// Verbatim returns text from outside the catalogue, such as a name, as a Text.
+func Verbatim(s string) Text { return verbatim.with(s) }
+
 // For returns t in the language of r.
 func (t Text) For(r Reader) string { return t.render(i18n.NewLocalizer(bundle, r.Locale().String())) }
 

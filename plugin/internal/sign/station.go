@@ -10,15 +10,14 @@ package sign
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/spelling"
 )
 
 const (
@@ -40,9 +39,8 @@ type Station struct {
 }
 
 var (
-	colourCode = regexp.MustCompile(`§.?`)
-	// attempt matches a first line that is meant as [station], right or wrong.
-	attempt = regexp.MustCompile(`^(?:\[station|station\]|[(<{【]station[)>}】])`)
+	// headingAttempt matches a first line that is meant as [station], right or wrong.
+	headingAttempt = regexp.MustCompile(`^(?:\[station|station\]|[(<{【]station[)>}】])`)
 	// bracketed matches a word in any kind of brackets.
 	bracketed = regexp.MustCompile(`^[\[(<{【](.*)[\])>}】]$`)
 	seconds   = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:s|secs?|seconds?)?$`)
@@ -53,29 +51,29 @@ var (
 func Parse(text string) (Station, error) {
 	lines := linesOf(text)
 	switch {
-	case !meant(lines):
+	case !meantAsStation(lines):
 		return Station{}, ErrNotStation
-	case keyword(lines[0]) != "[station]":
-		return Station{}, errors.New("the first line must be just [station], in square brackets")
+	case spelling.Key(lines[0]) != "[station]":
+		return Station{}, lang.SignBadHeading.Err()
 	case len(lines) == 1:
-		return Station{}, errors.New("the second line must be its name")
+		return Station{}, lang.SignNoName.Err()
 	}
 
 	s, timed := Station{Name: lines[1], Wait: DefaultWait}, false
 	for _, line := range lines[2:] {
-		word := keyword(line)
+		word := spelling.Key(line)
 		number := seconds.FindStringSubmatch(word)
 		switch {
 		case word == "turn":
 			s.Turn = true
 		case number == nil:
-			return Station{}, fmt.Errorf(`"%s" is neither a number of seconds nor "turn"`, line)
+			return Station{}, lang.SignBadLine(line).Err()
 		case timed:
-			return Station{}, errors.New("it gives two times to wait")
+			return Station{}, lang.SignTwoWaits.Err()
 		default:
 			n, _ := strconv.ParseFloat(number[1], 64)
 			if n > MaxWait.Seconds() {
-				return Station{}, fmt.Errorf("a train can wait %.0f seconds at most", MaxWait.Seconds())
+				return Station{}, lang.WaitTooLong(int(MaxWait / time.Second)).Err()
 			}
 			s.Wait, timed = time.Duration(n*float64(time.Second)), true
 		}
@@ -86,21 +84,21 @@ func Parse(text string) (Station, error) {
 // linesOf returns the lines of text that are not blank, without colours or extra spaces.
 func linesOf(text string) []string {
 	var lines []string
-	for _, line := range strings.FieldsFunc(colourCode.ReplaceAllString(text, ""), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if words := strings.FieldsFunc(line, invisible); len(words) > 0 {
-			lines = append(lines, strings.Join(words, " "))
+	for _, line := range strings.FieldsFunc(spelling.Uncolour(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if tidy := spelling.Tidy(line); tidy != "" {
+			lines = append(lines, tidy)
 		}
 	}
 	return lines
 }
 
-// meant reports whether lines are plainly meant as a station's, right or wrong.
-func meant(lines []string) bool {
+// meantAsStation reports whether lines are plainly meant as a station's, right or wrong.
+func meantAsStation(lines []string) bool {
 	if len(lines) == 0 {
 		return false
 	}
-	first := keyword(lines[0])
-	if attempt.MatchString(first) {
+	first := spelling.Key(lines[0])
+	if headingAttempt.MatchString(first) {
 		return true
 	}
 	if inner := bracketed.FindStringSubmatch(first); inner != nil {
@@ -108,34 +106,16 @@ func meant(lines []string) bool {
 	}
 	// The bare word also heads ordinary signs, but those give no wait and no turn.
 	return nearlyStation(first) && len(lines) > 2 && slices.ContainsFunc(lines[2:], func(line string) bool {
-		return keyword(line) == "turn" || seconds.MatchString(keyword(line))
+		return spelling.Key(line) == "turn" || seconds.MatchString(spelling.Key(line))
 	})
 }
 
 // nearlyStation reports whether word is "station" but for one letter that is wrong,
 // missing, added or swapped with the next.
-func nearlyStation(word string) bool {
-	got, want := []rune(word), []rune("station")
-	for len(got) > 0 && len(want) > 0 && got[0] == want[0] {
-		got, want = got[1:], want[1:]
-	}
-	for len(got) > 0 && len(want) > 0 && got[len(got)-1] == want[len(want)-1] {
-		got, want = got[:len(got)-1], want[:len(want)-1]
-	}
-	swapped := len(got) == 2 && len(want) == 2 && got[0] == want[1] && got[1] == want[0]
-	return swapped || len(got) <= 1 && len(want) <= 1
-}
+func nearlyStation(word string) bool { return spelling.Distance(word, "station") <= 1 }
 
-func invisible(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }
-
-// keyword returns line without what does not matter in a keyword or a number.
-func keyword(line string) string {
-	return strings.ToLower(strings.ReplaceAll(norm.NFKC.String(line), " ", ""))
-}
-
-// Key returns the name of a station without what does not matter in it: letter case,
-// spaces and colour codes.
-func Key(name string) string { return keyword(strings.Join(linesOf(name), "")) }
+// Key returns the same for all ways to write one station's name.
+func Key(name string) string { return spelling.Key(name) }
 
 // Read returns the station that either side of a sign describes.
 func Read(front, back string) (Station, error) {
@@ -152,5 +132,5 @@ func Read(front, back string) (Station, error) {
 // HeadedStation reports whether the first line of text is the bare word, or nearly.
 func HeadedStation(text string) bool {
 	lines := linesOf(text)
-	return len(lines) > 0 && nearlyStation(keyword(lines[0]))
+	return len(lines) > 0 && nearlyStation(spelling.Key(lines[0]))
 }

@@ -2,15 +2,14 @@ package station
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/dragonfly-trains/trains/plugin/internal/sign"
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/sign"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 )
 
@@ -23,22 +22,22 @@ func Review(tx *world.Tx, p *player.Player, pos cube.Pos) {
 	s, err := sign.Read(front, back)
 	if errors.Is(err, sign.ErrNotStation) {
 		if (sign.HeadedStation(front) || sign.HeadedStation(back)) && besideRail(tx, pos) {
-			p.Message("§eTo stop trains here, write [station] on the first line, in square brackets.")
+			p.Message(lang.SignNeedsBrackets.For(p))
 		}
 		return
 	}
 	if err != nil {
-		p.Message("§cThis sign is not a station: " + err.Error() + ".")
+		p.Message(lang.SignRefused(lang.Explain(err)).For(p))
 		return
 	}
-	leave := "go on"
+	confirmation := lang.SignGoesOn
 	if s.Turn {
-		leave = "turn back"
+		confirmation = lang.SignTurnsBack
 	}
-	p.Message(fmt.Sprintf(`§aStation "%s": trains wait %g s, then %s.`, s.Name, s.Wait.Seconds(), leave))
+	p.Message(confirmation(s.Name, s.Wait.Seconds()).For(p))
 
 	if !besideRail(tx, pos) {
-		p.Message("§eNo train will stop until there is a rail right beside the sign.")
+		p.Message(lang.SignNeedsRail.For(p))
 	}
 }
 

@@ -2,27 +2,58 @@ package traincommand
 
 import (
 	"context"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 )
+
+// answer is the output of a command, in the language of whoever ran it.
+type answer struct {
+	output *cmd.Output
+	reader lang.Reader
+}
+
+// answerTo returns an answer for src that is written to o.
+func answerTo(src cmd.Source, o *cmd.Output) answer {
+	if r, ok := src.(lang.Reader); ok {
+		return answer{o, lang.Locale(r.Locale())}
+	}
+	return answer{o, lang.Server}
+}
+
+func (a answer) print(t lang.Text)  { a.output.Print(t.For(a.reader)) }
+func (a answer) refuse(t lang.Text) { a.output.Error(t.For(a.reader)) }
+
+// report adds err as a sentence, unless it is nil.
+func (a answer) report(err error) {
+	if err == nil {
+		return
+	}
+	reason := lang.Explain(err).For(a.reader)
+	first, size := utf8.DecodeRuneInString(reason)
+	sentence := string(unicode.ToUpper(first)) + reason[size:]
+	if last, _ := utf8.DecodeLastRuneInString(reason); !unicode.Is(unicode.Sentence_Terminal, last) {
+		sentence += "."
+	}
+	a.output.Error(sentence)
+}
 
 // background runs a job that may wait for worlds or the disk, and gets its answer to
 // src. A source in no world can simply wait, which keeps a console's lines in order.
-func background(src cmd.Source, o *cmd.Output, tx *world.Tx, job func(o *cmd.Output) error) {
+func background(src cmd.Source, a answer, tx *world.Tx, job func(a answer) error) {
 	if tx == nil {
-		report(o, job(o))
+		a.report(job(a))
 		return
 	}
 	send := replyTo(src, tx.World())
 	go func() {
-		late := &cmd.Output{}
-		report(late, job(late))
-		send(late)
+		late := answer{&cmd.Output{}, a.reader}
+		late.report(job(late))
+		send(late.output)
 	}()
 }
 
@@ -49,17 +80,9 @@ func replyTo(src cmd.Source, w *world.World) func(o *cmd.Output) {
 	}
 }
 
-// report adds err to o as a sentence, unless it is nil.
-func report(o *cmd.Output, err error) {
-	if err != nil {
-		first, size := utf8.DecodeRuneInString(err.Error())
-		o.Error(string(unicode.ToUpper(first)) + strings.TrimSuffix(err.Error()[size:], ".") + ".")
-	}
-}
-
-// visit runs f in a transaction of w and waits for it, so it is for background jobs.
+// doAndWait runs f in a transaction of w and waits for it, so it is for background jobs.
 // A panic in f comes back as an error: nothing would catch it on their goroutines.
-func visit(w *world.World, f func(tx *world.Tx) error) (err error) {
+func doAndWait(w *world.World, f func(tx *world.Tx) error) (err error) {
 	if failed := w.Do(func(tx *world.Tx) { err = f(tx) }).Wait(context.Background()); failed != nil {
 		return failed
 	}

@@ -6,11 +6,11 @@
 package traincommand
 
 import (
-	"github.com/dragonfly-trains/trains/plugin/command"
-	"github.com/dragonfly-trains/trains/plugin/internal/sim"
-
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/df-mc/dragonfly/server/player"
+	"github.com/dragonfly-trains/trains/plugin/command"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/sim"
 )
 
 // Host is the server that the command acts on.
@@ -40,7 +40,7 @@ func New(h Host) cmd.Command {
 		reload{restricted: op},
 	}
 	others := guest{railway: r, subcommands: namesOf(subcommands)}
-	return cmd.New("train", "Inspects and controls minecart trains.", nil, append(subcommands, others)...)
+	return cmd.New("train", lang.CommandDescription.For(lang.Server), nil, append(subcommands, others)...)
 }
 
 // railway is embedded by every subcommand.

@@ -1,11 +1,11 @@
 package traincommand
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
@@ -16,9 +16,9 @@ type stop struct {
 }
 
 func (c stop) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	c.act(src, o, tx, c.ID, func(tx *world.Tx, t *locomotive.Train, o *cmd.Output) error {
+	c.act(src, answerTo(src, o), tx, c.ID, func(tx *world.Tx, t *locomotive.Train, a answer) error {
 		t.Stop(tx)
-		o.Printf("Stopped train %d.", t.ID())
+		a.print(lang.TrainStopped(t.ID()))
 		return nil
 	})
 }
@@ -30,11 +30,11 @@ type start struct {
 }
 
 func (c start) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	c.act(src, o, tx, c.ID, func(tx *world.Tx, t *locomotive.Train, o *cmd.Output) error {
+	c.act(src, answerTo(src, o), tx, c.ID, func(tx *world.Tx, t *locomotive.Train, a answer) error {
 		if !t.Start(tx) {
-			return fmt.Errorf("train %d cannot go: it is %v", t.ID(), t.Summary().Status)
+			return lang.CannotStart(t.ID(), lang.Status(t.Summary().Status)).Err()
 		}
-		o.Printf("Started train %d.", t.ID())
+		a.print(lang.TrainStarted(t.ID()))
 		return nil
 	})
 }
@@ -46,12 +46,12 @@ type remove struct {
 }
 
 func (c remove) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	c.act(src, o, tx, c.ID, func(tx *world.Tx, t *locomotive.Train, o *cmd.Output) error {
+	c.act(src, answerTo(src, o), tx, c.ID, func(tx *world.Tx, t *locomotive.Train, a answer) error {
 		carts := t.Carts()
 		for _, c := range slices.Backward(carts) {
 			c.Remove(tx)
 		}
-		o.Printf("Removed train %d and its %s.", t.ID(), count(len(carts)-1, "trailer"))
+		a.print(lang.TrainRemoved(t.ID(), lang.Trailers(len(carts)-1)))
 		return nil
 	})
 }

@@ -2,53 +2,54 @@ package traincommand
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 // describe returns the line that stands for a train of w.
-func (r railway) describe(w *world.World, s locomotive.Summary) string {
-	status := s.Status.String()
+func (r railway) describe(w *world.World, s locomotive.Summary) lang.Text {
+	status := lang.Status(s.Status)
 	if s.Status == locomotive.Halted {
-		status += " (" + r.whyHalted() + ")"
+		status = lang.StatusBecause(status, r.whyHalted())
 	}
-	return fmt.Sprintf("Train %d: %s %s, %s, %.1f blocks/s, fuel %v, %s",
-		s.ID, r.name(w), coordinates(cube.PosFromVec3(s.Position)), count(s.Trailers+1, "cart"), s.Speed, s.Fuel.Round(time.Second), status)
+	return lang.TrainLine{
+		ID: s.ID, World: r.worldName(w), Position: cube.PosFromVec3(s.Position),
+		Carts: s.Trailers + 1, Speed: s.Speed, Fuel: s.Fuel, Status: status,
+	}.Text()
 }
 
 // whyHalted says why a lit train does not have the land ahead of it loaded.
-func (r railway) whyHalted() string {
+func (r railway) whyHalted() lang.Text {
 	s := r.host.Settings()
 	switch places := s.Railway.MaxUnattended; {
 	case !s.Trains.Enabled || !s.Railway.Unattended || places == 0:
-		return "unattended running is off"
+		return lang.UnattendedOff
 	case r.host.Unattended() < places:
-		return "the land ahead is still loading"
-	case places == 1:
-		return "the only unattended place is taken"
+		return lang.LandLoading
 	default:
-		return fmt.Sprintf("all %d unattended places are taken", places)
+		return lang.PlacesTaken(places)
 	}
 }
 
-// name returns the dimension of w, and also its name unless it is the first of that dimension.
-func (r railway) name(w *world.World) string {
-	if first, _ := r.first(w.Dimension()); first == w {
-		return fmt.Sprint(w.Dimension())
+// worldName returns the dimension of w, and also its name unless it is the first of that dimension.
+func (r railway) worldName(w *world.World) lang.Text {
+	if first, _ := r.firstWorld(w.Dimension()); first == w {
+		return dimensionName(w.Dimension())
 	}
-	return fmt.Sprintf("%v (%s)", w.Dimension(), w.Name())
+	return lang.NamedWorld(dimensionName(w.Dimension()), w.Name())
 }
 
-// coordinates writes pos as a command takes it.
-func coordinates(pos cube.Pos) string { return fmt.Sprintf("%d %d %d", pos.X(), pos.Y(), pos.Z()) }
-
-// count returns n with a noun to match, as in "1 cart" and "2 carts".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+func dimensionName(dim world.Dimension) lang.Text {
+	switch dim {
+	case world.Overworld:
+		return lang.Overworld
+	case world.Nether:
+		return lang.Nether
+	case world.End:
+		return lang.End
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return lang.Verbatim(fmt.Sprint(dim))
 }

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dragonfly-trains/trains/plugin/command"
-
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/command"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 )
 
 // guest is /train for those who are not operators. It takes any line, because Dragonfly
@@ -27,11 +27,12 @@ func (guest) DescribeParams(cmd.Source) []cmd.ParamInfo {
 }
 
 func (c guest) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	a := answerTo(src, o)
 	switch words := strings.Fields(strings.ToLower(string(c.Line.LoadOr("")))); {
 	case slices.Equal(words, []string{"info"}):
-		c.describeAtHand(src, o, tx)
+		c.describeTarget(src, a, tx)
 	case len(words) > 0 && slices.Contains(c.subcommands, words[0]):
-		o.Error("You are not permitted to do that: it is for operators. You may use /train info.")
+		a.refuse(lang.OperatorsOnly)
 	default:
 		o.Errort(cmd.MessageUsage, "/train info")
 	}

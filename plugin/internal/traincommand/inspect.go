@@ -1,11 +1,9 @@
 package traincommand
 
 import (
-	"fmt"
-	"time"
-
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
@@ -17,15 +15,17 @@ type info struct {
 	Sub cmd.SubCommand `cmd:"info"`
 }
 
-func (c info) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) { c.describeAtHand(src, o, tx) }
+func (c info) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	c.describeTarget(src, answerTo(src, o), tx)
+}
 
-// describeAtHand prints the line for the train that src rides or looks at.
-func (r railway) describeAtHand(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	t, err := r.atHand(src)
+// describeTarget prints the line for the train that src rides or looks at.
+func (r railway) describeTarget(src cmd.Source, a answer, tx *world.Tx) {
+	t, err := r.targetTrain(src)
 	if err == nil {
-		o.Print(r.describe(tx.World(), t.Summary()))
+		a.print(r.describe(tx.World(), t.Summary()))
 	}
-	report(o, err)
+	a.report(err)
 }
 
 type infoByID struct {
@@ -36,16 +36,17 @@ type infoByID struct {
 
 // Run reads from lists, since asking for the train itself would load it.
 func (c infoByID) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	a := answerTo(src, o)
 	if tx != nil {
 		if s, ok := search(c.host.List(tx), c.ID); ok {
-			o.Print(c.describe(tx.World(), s))
+			a.print(c.describe(tx.World(), s))
 			return
 		}
 	}
-	background(src, o, tx, func(o *cmd.Output) error {
+	background(src, a, tx, func(a answer) error {
 		w, s, err := c.locate(c.ID)
 		if err == nil {
-			o.Print(c.describe(w, s))
+			a.print(c.describe(w, s))
 		}
 		return err
 	})
@@ -58,25 +59,25 @@ type list struct {
 }
 
 func (c list) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	background(src, o, tx, func(o *cmd.Output) error {
-		rosters, total := c.rosters(), 0
-		for _, r := range rosters {
+	background(src, answerTo(src, o), tx, func(a answer) error {
+		worlds, total := c.listAll(), 0
+		for _, r := range worlds {
 			total += len(r.trains)
 		}
 		if total == 0 {
-			o.Print("There are no trains.")
+			a.print(lang.NoTrains)
 			return nil
 		}
 		page, pages := c.Page.LoadOr(1), (total+pageSize-1)/pageSize
 		if page < 1 || page > pages {
-			return fmt.Errorf("there is no page %d: the list has %s", page, count(pages, "page"))
+			return lang.NoSuchPage(page, lang.Pages(pages)).Err()
 		}
 
-		o.Printf("%s, page %d of %d:", count(total, "train"), page, pages)
+		a.print(lang.ListHeading(lang.Trains(total), page, pages))
 		first := (page - 1) * pageSize
-		for _, r := range rosters {
+		for _, r := range worlds {
 			for _, s := range window(r.trains, first, first+pageSize) {
-				o.Print(c.describe(r.world, s))
+				a.print(c.describe(r.world, s))
 			}
 			first -= len(r.trains)
 		}
@@ -96,11 +97,13 @@ type stats struct {
 }
 
 func (c stats) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	background(src, o, tx, func(o *cmd.Output) error {
-		c.tour(func(tx *world.Tx) {
+	background(src, answerTo(src, o), tx, func(a answer) error {
+		c.eachWorld(func(tx *world.Tx) {
 			s := c.host.Stats(tx)
-			o.Printf("%s: %s and %s loaded, %s unloaded, %d running unattended, %.3f ms a tick", c.name(tx.World()),
-				count(s.Carts, "cart"), count(s.Trains, "train"), count(s.Unloaded, "cart"), s.Unattended, float64(s.Tick)/float64(time.Millisecond))
+			a.print(lang.StatsLine{
+				World: c.worldName(tx.World()), Carts: s.Carts, Trains: s.Trains,
+				Unloaded: s.Unloaded, Unattended: s.Unattended, Tick: s.Tick,
+			}.Text())
 		})
 		return nil
 	})

@@ -1,11 +1,11 @@
 package traincommand
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -41,7 +41,7 @@ func landing(tx *world.Tx, t *locomotive.Train) (spot mgl64.Vec3, err error) {
 		}
 	}
 	if math.IsInf(best, 1) {
-		return spot, fmt.Errorf("there is nowhere safe to stand near train %d, at %s", t.ID(), coordinates(centre))
+		return spot, lang.NoSafeLanding(t.ID(), centre).Err()
 	}
 	return spot, nil
 }

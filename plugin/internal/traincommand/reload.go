@@ -5,6 +5,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 )
 
 type reload struct {
@@ -13,18 +14,18 @@ type reload struct {
 }
 
 func (c reload) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	background(src, o, tx, func(o *cmd.Output) error {
+	background(src, answerTo(src, o), tx, func(a answer) error {
 		saving := c.host.Settings().Saving
 		if err := c.host.Reload(); err != nil {
-			o.Error("The old settings stay in force:")
+			a.refuse(lang.ReloadFailed)
 			for problem := range strings.SplitSeq(err.Error(), "\n") {
-				o.Error(problem)
+				a.refuse(lang.Verbatim(problem))
 			}
 			return nil
 		}
-		o.Print("Reloaded the settings.")
+		a.print(lang.Reloaded)
 		if c.host.Settings().Saving != saving {
-			o.Print("The change to [Saving] needs a restart.")
+			a.print(lang.SavingNeedsRestart)
 		}
 		return nil
 	})

@@ -22,15 +22,15 @@ var (
 	slopedOutline = cube.Box(0, 0, 0, 1, 0.625, 1)
 )
 
-// gaze returns the two ends of the line of sight of p.
-func gaze(p *player.Player) (eyes, end mgl64.Vec3) {
+// lineOfSight returns the two ends of the line of sight of p.
+func lineOfSight(p *player.Player) (eyes, end mgl64.Vec3) {
 	eyes = entity.EyePosition(p)
 	return eyes, eyes.Add(p.Rotation().Vec3().Mul(sightRange))
 }
 
 // cartInSight returns the cart that p looks at, unless a block hides it.
 func cartInSight(p *player.Player) (*cart.Cart, bool) {
-	eyes, end := gaze(p)
+	eyes, end := lineOfSight(p)
 	hit, _ := trace.Perform(eyes, end, p.Tx(), cube.BBox{}, onlyCarts)
 	if hit, ok := hit.(trace.EntityResult); ok {
 		return hit.Entity().(*cart.Cart), true
@@ -48,10 +48,10 @@ func onlyCarts(entities iter.Seq[world.Entity]) iter.Seq[world.Entity] {
 	}
 }
 
-// railAtHand returns the rail that p looks at, or failing that stands on.
-func railAtHand(p *player.Player) (at cube.Pos, found bool) {
+// targetRail returns the rail that p looks at, or failing that stands on.
+func targetRail(p *player.Player) (at cube.Pos, found bool) {
 	tx := p.Tx()
-	eyes, end := gaze(p)
+	eyes, end := lineOfSight(p)
 	trace.TraverseBlocks(eyes, end, func(pos cube.Pos) bool {
 		b := tx.Block(pos)
 		r, ok := b.(rail.Block)

@@ -2,7 +2,6 @@ package traincommand
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,6 +10,9 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/sim"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -27,17 +29,18 @@ type spawn struct {
 }
 
 func (c spawn) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	a := answerTo(src, o)
 	p, ok := src.(*player.Player)
 	if !ok {
-		o.Error("Say where, as in /train spawn 3 100 64 -20 east.")
+		a.refuse(lang.GivePosition)
 		return
 	}
-	pos, ok := railAtHand(p)
+	pos, ok := targetRail(p)
 	if !ok {
-		o.Error("Look at a rail or stand on one first.")
+		a.refuse(lang.LookAtRail)
 		return
 	}
-	report(o, c.place(tx, o, pos, alongRail(tx, pos, p.Rotation()), c.Trailers))
+	a.report(c.place(tx, a, pos, alongRail(tx, pos, p.Rotation()), c.Trailers))
 }
 
 // alongRail returns the end of the rail at pos that is nearest to the way of look.
@@ -57,39 +60,42 @@ type spawnAt struct {
 }
 
 func (c spawnAt) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	a := answerTo(src, o)
 	// Written so that NaN fails too.
 	if !(max(math.Abs(c.Position.X()), math.Abs(c.Position.Y()), math.Abs(c.Position.Z())) <= worldEdge) {
-		o.Error("That position is outside the world.")
+		a.refuse(lang.OutsideWorld)
 		return
 	}
 	pos, facing := cube.PosFromVec3(c.Position), named(directions, string(c.Facing))
 	name, given := c.Dimension.Load()
 	if !given && tx != nil {
-		report(o, c.place(tx, o, pos, facing, c.Trailers))
+		a.report(c.place(tx, a, pos, facing, c.Trailers))
 		return
 	}
-	background(src, o, tx, func(o *cmd.Output) error {
-		w, ok := c.first(named(dimensions, string(name)))
+	background(src, a, tx, func(a answer) error {
+		w, ok := c.firstWorld(named(dimensions, string(name)))
 		if !ok {
-			return errors.New("trains do not run in that dimension")
+			return lang.NoSuchDimension.Err()
 		}
-		return visit(w, func(tx *world.Tx) error { return c.place(tx, o, pos, facing, c.Trailers) })
+		return doAndWait(w, func(tx *world.Tx) error { return c.place(tx, a, pos, facing, c.Trailers) })
 	})
 }
 
 // place spawns a train of seats with a full furnace.
-func (r railway) place(tx *world.Tx, o *cmd.Output, pos cube.Pos, facing cube.Direction, trailers int) error {
+func (r railway) place(tx *world.Tx, a answer, pos cube.Pos, facing cube.Direction, trailers int) error {
 	if most := r.host.Settings().Trains.MaxTrailers; trailers < 0 || trailers > most {
-		return fmt.Errorf("a train can have from 0 to %s", count(most, "trailer"))
+		return lang.TrailerRange(lang.Trailers(most)).Err()
 	}
 	t, err := r.host.SpawnTrain(tx, pos, facing, slices.Repeat([]cart.Kind{cart.Minecart}, trailers)...)
-	if errors.Is(err, cart.ErrNoRail) {
-		return fmt.Errorf("there is no rail at %s", coordinates(pos))
-	}
-	if err != nil {
-		return err
+	switch {
+	case errors.Is(err, cart.ErrNoRail):
+		return lang.NoRailAt(pos).Err()
+	case errors.Is(err, sim.ErrShortTrack):
+		return lang.ShortTrack.Err()
+	case err != nil:
+		return vehicle.Refusal(err).Err()
 	}
 	t.SetFuel(tx, locomotive.MaxFuel)
-	o.Printf("Spawned train %d with %s.", t.ID(), count(len(t.Trailers()), "trailer"))
+	a.print(lang.TrainSpawned(t.ID(), lang.Trailers(len(t.Trailers()))))
 	return nil
 }

@@ -2,71 +2,67 @@
 package ui
 
 import (
-	"fmt"
-	"time"
-
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
-	"github.com/df-mc/dragonfly/server/player/form"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 // searchRange is further than any player can reach, in blocks.
 const searchRange = 16
 
-// The buttons of the form.
-var (
-	stop     = form.NewButton("Stop", "")
-	start    = form.NewButton("Go", "")
-	turn     = form.NewButton("Turn round", "")
-	uncouple = form.NewButton("Uncouple the last cart", "")
-)
-
 // OpenCab shows p the cab of t. enabled is asked again when they answer.
 func OpenCab(p *player.Player, t *locomotive.Train, enabled func() bool) {
-	s := t.Summary()
-	body := fmt.Sprintf("Fuel: %v left\nSpeed: %.1f blocks a second\nCarts: %d\nStatus: %v", s.Fuel.Round(time.Second), s.Speed, s.Trailers+1, s.Status)
-
-	buttons := []form.Button{start, turn}
+	c, s := cab{t, enabled}, t.Summary()
+	power := c.button(lang.CabStart, c.start)
 	if f := t.Fire(); f.Lit || f.Parked && !f.Stopped {
-		buttons[0] = stop
+		power = c.button(lang.CabStop, c.stop)
 	}
+	buttons := []button{power, c.button(lang.CabTurn, c.turn)}
 	if s.Trailers > 0 {
-		buttons = append(buttons, uncouple)
+		buttons = append(buttons, c.button(lang.CabUncouple, c.uncouple))
 	}
-	p.SendForm(form.NewMenu(controls{t, enabled}, fmt.Sprintf("Train %d", s.ID)).WithBody(body).WithButtons(buttons...))
+	sendMenu(p, lang.CabTitle(s.ID), lang.CabBody(s.Fuel, s.Speed, s.Trailers+1, lang.Status(s.Status)), buttons...)
 }
 
-type controls struct {
+// cab is the controls of one train.
+type cab struct {
 	train   *locomotive.Train
 	enabled func() bool
 }
 
-// Submit acts on the answer. A form can stay open for ever, so the answer counts as
-// a new click on the locomotive: it must be in reach, and the host may object.
-func (c controls) Submit(submitter form.Submitter, pressed form.Button, tx *world.Tx) {
-	p, t := submitter.(*player.Player), c.train
-	loco := t.Locomotive()
-	if !near(p, loco) || !c.enabled() || !p.UseItemOnEntity(loco) {
-		p.Message("§cThe controls of that train are out of your reach, or not yours to use.")
-		return
+// button returns a button that calls press. A form can stay open for ever, so its answer
+// counts as a new click on the locomotive: it must be in reach, and the host may object.
+func (c cab) button(label lang.Text, press func(p *player.Player)) button {
+	return button{label, func(p *player.Player) {
+		loco := c.train.Locomotive()
+		if !near(p, loco) || !c.enabled() || !p.UseItemOnEntity(loco) {
+			p.Message(lang.CabOutOfReach.For(p))
+			return
+		}
+		press(p)
+	}}
+}
+
+func (c cab) stop(p *player.Player) { c.train.Stop(p.Tx()) }
+
+func (c cab) start(p *player.Player) {
+	if !c.train.Start(p.Tx()) {
+		p.Message(lang.CabCannotStart(lang.Status(c.train.Summary().Status)).For(p))
 	}
-	switch pressed {
-	case stop:
-		t.Stop(tx)
-	case start:
-		if !t.Start(tx) {
-			p.Message(fmt.Sprintf("§cThe train cannot go: it is %v.", t.Summary().Status))
-		}
-	case turn:
-		if !t.Turn(tx) {
-			p.Message("§cThe train can turn only while all of it is on the rails.")
-		}
-	case uncouple:
-		if carts := t.Carts(); !t.Uncouple(tx, carts[len(carts)-1]) {
-			p.Message("§cThe train has no cart left to uncouple.")
-		}
+}
+
+func (c cab) turn(p *player.Player) {
+	if !c.train.Turn(p.Tx()) {
+		p.Message(lang.CabCannotTurn.For(p))
+	}
+}
+
+func (c cab) uncouple(p *player.Player) {
+	carts := c.train.Carts()
+	if !c.train.Uncouple(p.Tx(), carts[len(carts)-1]) {
+		p.Message(lang.CabNothingToUncouple.For(p))
 	}
 }
 
