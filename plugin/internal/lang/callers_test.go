@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path/filepath"
 	"regexp"
@@ -38,6 +39,12 @@ func TestNoTextForPlayersOutsideTheCatalogue(t *testing.T) {
 				continue
 			}
 			calls++
+			for _, arg := range call.Args {
+				// This compiles, but would be English for everyone.
+				if s := types.ExprString(arg); strings.HasPrefix(s, "lang.") && !strings.Contains(s, ".For(") {
+					t.Errorf("%v: %s has no reader", files.Position(arg.Pos()), s)
+				}
+			}
 			for inner := range ast.Preorder(call) {
 				if s, ok := inner.(*ast.BasicLit); ok && s.Kind == token.STRING && word.MatchString(s.Value) {
 					t.Errorf("%v: %s belongs in the catalogue", files.Position(s.Pos()), s.Value)
