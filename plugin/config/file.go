@@ -35,10 +35,8 @@ type File struct {
 
 // Read reads and validates the file at path. Keys that are left out take their
 // defaults, letter case does not matter, and a host's own tables are passed
-// over. The error has a line for each problem, and each line starts with name.
-//
-// If there is no such file, the
-// error wraps [io/fs.ErrNotExist].
+// over. The error has a line for each problem, and each line starts with path.
+// If there is no such file, it wraps [io/fs.ErrNotExist].
 func Read(path string) (File, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -63,7 +61,8 @@ func parse(name string, data []byte) (File, error) {
 	d.table(reflect.ValueOf(&f).Elem(), document, "", "")
 	if len(d.problems) == 0 {
 		// Each key is sound by itself, which leaves the rules between keys.
-		if err = f.Validate(); err == nil {
+		err := f.Validate()
+		if err == nil {
 			return f, nil
 		}
 		d.problems = []error{err}
@@ -79,7 +78,8 @@ func parseTOML(name string, data []byte) (document map[string]any, err error) {
 	if len(data) > maxFileBytes {
 		return nil, fmt.Errorf("%s: over %d MiB, which is too large for a settings file", name, maxFileMiB)
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err == nil {
 		err = toml.Unmarshal(data, &document)
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -110,7 +110,8 @@ func Create(path string) error {
 		return err
 	}
 	_, err = f.Write(defaultFile)
-	if err = errors.Join(err, f.Close()); err != nil {
+	err = errors.Join(err, f.Close())
+	if err != nil {
 		// Half a file would be taken for the operator's own on the next start.
 		return errors.Join(err, os.Remove(path))
 	}

@@ -12,7 +12,7 @@ import (
 type Settings struct {
 	// Trains governs coupling and locomotives.
 	Trains Trains
-	// Leash governs the ropes between coupled carts.
+	// Leash governs the leashes between coupled carts.
 	Leash Leash
 	// Physics governs how carts move.
 	Physics Physics
@@ -54,21 +54,21 @@ func (t Trains) IsOperator(name string) bool {
 	return strings.TrimSpace(name) != "" && slices.ContainsFunc(t.Operators, like(name))
 }
 
-// Leash holds the settings for the ropes between coupled carts.
+// Leash holds the settings for the leashes between coupled carts.
 type Leash struct {
-	// Enabled shows the ropes. Carts couple in the same way without them.
+	// Enabled shows the leashes. Carts couple in the same way without them.
 	Enabled bool
-	// Style is what a rope is tied to.
+	// Style is what a leash is attached to.
 	Style LeashStyle
 }
 
-// LeashStyle is a way of tying a trailer's rope to the cart in front.
+// LeashStyle is a way of attaching a trailer's leash to the cart in front.
 type LeashStyle string
 
 const (
-	// Knot ties the rope to a leash knot on the cart in front.
+	// Knot attaches the leash to a knot on the cart in front.
 	Knot LeashStyle = "knot"
-	// Direct ties the rope to the cart in front itself.
+	// Direct attaches the leash to the cart in front itself.
 	Direct LeashStyle = "direct"
 )
 

@@ -125,7 +125,8 @@ func (p *pen) put(s railphysics.Shape, out cube.Direction) {
 	if s.Curved() {
 		r = rails["plain"]
 	}
-	if r.Shape = s; r.On && bed == beds["stone"] {
+	r.Shape = s
+	if r.On && bed == beds["stone"] {
 		bed = block.RedstoneBlock{}
 	} else if r.On {
 		p.tx.SetBlock(p.pos.Side(out.RotateLeft().Face()), block.RedstoneBlock{}, terrain.Quiet)

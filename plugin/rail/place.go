@@ -18,7 +18,8 @@ func place(kind railphysics.Kind, pos cube.Pos, face cube.Face, tx *world.Tx, us
 	}
 	r := railphysics.Rail{Kind: kind, Shape: railphysics.Straight(user.Rotation().Direction())}
 	if !replaceable(tx, pos, New(r)) {
-		if pos = pos.Side(face); !replaceable(tx, pos, New(r)) {
+		pos = pos.Side(face)
+		if !replaceable(tx, pos, New(r)) {
 			return false
 		}
 	}
@@ -30,7 +31,8 @@ func place(kind railphysics.Kind, pos cube.Pos, face cube.Face, tx *world.Tx, us
 
 	// PlaceBlock only tells us that the host allowed it by using up an item.
 	before := ctx.CountSub
-	if placer.PlaceBlock(pos, New(r), ctx); ctx.CountSub == before {
+	placer.PlaceBlock(pos, New(r), ctx)
+	if ctx.CountSub == before {
 		return false
 	}
 	v.join(tx, laid{r, pos})

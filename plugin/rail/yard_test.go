@@ -84,7 +84,8 @@ func openYard(tb testing.TB, p world.Provider) *yard {
 func (y *yard) do(f func(tx *world.Tx)) {
 	y.Helper()
 	task := y.w.Do(f)
-	if <-task.Done(); task.Err() != nil {
+	<-task.Done()
+	if task.Err() != nil {
 		y.Fatal(task.Err())
 	}
 }

@@ -14,7 +14,8 @@ func Bearing(w World, b, other *Body) (towards, away mgl64.Vec3, ok bool) {
 	for _, first := range [...]Piece{b.Piece, b.Piece.Reverse()} {
 		p, stop := first, Clear
 		for i := 0; i < cells && stop == Clear; i++ {
-			if p, _, stop = Follow(w, p); stop == Clear && p.Pos() == other.Piece.Pos() {
+			p, _, stop = Follow(w, p)
+			if stop == Clear && p.Pos() == other.Piece.Pos() {
 				return first.heading(), p.heading(), true
 			}
 		}

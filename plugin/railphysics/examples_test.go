@@ -193,7 +193,8 @@ func TestClimbEndsInRollingBack(t *testing.T) {
 		c.SetSpeed(0.4)
 		w.Step(tc.tick - 1)
 		before := c.Velocity()[0]
-		if w.Step(1); before <= 0 || c.Velocity()[0] >= 0 || c.Rotation() != facing {
+		w.Step(1)
+		if before <= 0 || c.Velocity()[0] >= 0 || c.Rotation() != facing {
 			t.Errorf("tick %d took it from %v to %v, facing %v", tc.tick, before, c.Velocity()[0], c.Rotation())
 		}
 		near(t, "distance", c.Position()[0]-start, tc.distance)

@@ -143,7 +143,8 @@ func (m *Mover) fall(dy float64) {
 	got[1] *= m.Traffic.Sweep(b.Pos, got)
 	b.Pos[1] += got[1]
 	b.Fall -= min(got[1], 0)
-	if b.Grounded = dy < 0 && got[1] != dy; b.Grounded {
+	b.Grounded = dy < 0 && got[1] != dy
+	if b.Grounded {
 		m.res.Fell, b.Fall = max(m.res.Fell, b.Fall), 0
 	}
 	if got[1] != dy {
@@ -202,7 +203,8 @@ func (m *Mover) land() bool {
 	if rail.Kind == None {
 		// The block that a slope leans on holds a cart just above the slope's cell.
 		pos = cellAt(b.Pos, -0.1)
-		if rail = m.World.Cell(pos).Rail; rail.Kind == None {
+		rail = m.World.Cell(pos).Rail
+		if rail.Kind == None {
 			return false
 		}
 	}

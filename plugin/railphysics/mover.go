@@ -77,7 +77,7 @@ func (m *Mover) Step(b *Body, d *Drive) Result {
 
 	share := 1.0 // of the tick, still to be travelled
 	switch {
-	case m.seated() || m.land():
+	case m.keepOnRail() || m.land():
 		speed = b.Speed
 		// One that has waited already goes on, even if the detector has not lit.
 		if m.rail.armed() && b.late == 0 {
@@ -104,7 +104,8 @@ func (m *Mover) Step(b *Body, d *Drive) Result {
 		}
 	}
 
-	if m.res.Halted = m.res.Halted && m.res.Distance < restSpeed; m.res.Halted {
+	m.res.Halted = m.res.Halted && m.res.Distance < restSpeed
+	if m.res.Halted {
 		b.Speed, b.Vel = speed, vel
 	} else if !b.OnRails {
 		m.airDrag()
@@ -115,9 +116,9 @@ func (m *Mover) Step(b *Body, d *Drive) Result {
 	return m.res
 }
 
-// seated reports whether the cart is still on the rail that it was on. A cart
-// keeps its way through points that change under it, unless it rests there alone.
-func (m *Mover) seated() bool {
+// keepOnRail derails a cart whose rail has gone, and reports whether it is still on it. A
+// cart keeps its way through points that change under it, unless it rests there alone.
+func (m *Mover) keepOnRail() bool {
 	b := m.b
 	if !b.OnRails {
 		return false

@@ -31,7 +31,8 @@ func TestDipStopsOnlyASlowCart(t *testing.T) {
 	for speed, stops := range map[float64]bool{0.06: true, 0.07: false} {
 		b := &Body{Speed: speed}
 		b.Place(NewPiece(cube.Pos{}, AscendingWest, cube.West, cube.East), 0.99)
-		if l.mover().Step(b, &Drive{Drag: 1}); (b.Speed == 0) != stops {
+		l.mover().Step(b, &Drive{Drag: 1})
+		if (b.Speed == 0) != stops {
 			t.Errorf("from %v it is doing %v", speed, b.Speed)
 		}
 	}

@@ -116,7 +116,8 @@ func TestDetectorSetsThePointsAhead(t *testing.T) {
 				}
 				sweep(t, fmt.Sprintf("detector E1 plain E%d S2", circuit.gap), l, build, func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
 					points := track[1+circuit.gap]
-					if cross(w, c, points); c.Position()[2] > float64(points.Z) {
+					cross(w, c, points)
+					if c.Position()[2] > float64(points.Z) {
 						t.Errorf("it is at %v, not on the north arm", c.Position())
 					}
 				})
@@ -128,7 +129,8 @@ func TestDetectorSetsThePointsAhead(t *testing.T) {
 func TestDetectorLightsTheActivatorAhead(t *testing.T) {
 	primes := func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
 		// The slowest cart may take longer than the signal lasts.
-		if cross(w, c, track[3]); !c.Primed() && (c.Speed() > 0.2 || w.Block(track[0].Pos()).(rail.Detector).On) {
+		cross(w, c, track[3])
+		if !c.Primed() && (c.Speed() > 0.2 || w.Block(track[0].Pos()).(rail.Detector).On) {
 			t.Errorf("it reached %v unlit", c.Position())
 		}
 	}
@@ -184,7 +186,8 @@ func TestOneRailCurbsALooseCart(t *testing.T) {
 	for _, kind := range []string{"boost", "activator", "idle"} {
 		t.Run(kind, func(t *testing.T) {
 			sweep(t, kind+" E1 plain E8", empty, nil, func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
-				if cross(w, c, track[0]); c.Speed() > 0.461 || c.Speed() < 0.15 {
+				cross(w, c, track[0])
+				if c.Speed() > 0.461 || c.Speed() < 0.15 {
 					t.Errorf("it left at %.3f", c.Speed())
 				}
 			})
@@ -196,7 +199,8 @@ func TestOneBrakeRailStopsALooseCart(t *testing.T) {
 	for name, track := range map[string]string{"alone": "E2 brake E1 plain E8", "after a detector": "detector E1 plain E1 brake E1 plain E8"} {
 		t.Run(name, func(t *testing.T) {
 			sweep(t, track, empty, nil, func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
-				if cross(w, c, track[2]); c.Speed() != 0 || testkit.Body(c).Piece != track[2] {
+				cross(w, c, track[2])
+				if c.Speed() != 0 || testkit.Body(c).Piece != track[2] {
 					t.Errorf("it is at %v, doing %.3f", c.Position(), c.Speed())
 				}
 			})
@@ -206,7 +210,8 @@ func TestOneBrakeRailStopsALooseCart(t *testing.T) {
 
 func TestRailActsOnACartThatLandsOnIt(t *testing.T) {
 	sweep(t, "G1 idle E1 plain E8", empty, nil, func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
-		if cross(w, c, track[0]); c.Speed() > 0.401 {
+		cross(w, c, track[0])
+		if c.Speed() > 0.401 {
 			t.Errorf("it left at %.3f", c.Speed())
 		}
 	})
@@ -241,7 +246,8 @@ func TestCactusBreaksACartThatTouchesIt(t *testing.T) {
 	t.Run("but not one that passes", func(t *testing.T) {
 		build := func(w *testkit.World, track []railphysics.Piece) { plant(w, beyond(track, 1, 0, 1)) }
 		sweep(t, "E1 G1 E8", empty, build, func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
-			if cross(w, c, track[1]); c.Health() != c.MaxHealth() {
+			cross(w, c, track[1])
+			if c.Health() != c.MaxHealth() {
 				t.Error("it was hurt")
 			}
 		})

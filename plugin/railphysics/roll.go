@@ -37,7 +37,8 @@ func (m *Mover) roll(share float64) float64 {
 			m.signal(next.Pos())
 			m.Traffic.Press(next.Pos())
 		}
-		if left -= want; left <= 0 {
+		left -= want
+		if left <= 0 {
 			return 0
 		}
 
@@ -46,7 +47,8 @@ func (m *Mover) roll(share float64) float64 {
 			m.res.Halted = true
 			return 0
 		case end < length:
-			if m.res.Crashed = wall; !wall || want < restSpeed {
+			m.res.Crashed = wall
+			if !wall || want < restSpeed {
 				b.Speed = 0
 			}
 			if wall {
@@ -98,7 +100,8 @@ func (m *Mover) advance(dist float64) bool {
 	if free == 1 {
 		return true
 	}
-	if m.res.Bumped = true; dist < restSpeed {
+	m.res.Bumped = true
+	if dist < restSpeed {
 		b.Speed = 0
 	}
 	return false
@@ -122,7 +125,8 @@ func (m *Mover) cross(next Piece, rail Rail, left float64) float64 {
 		return 0
 	}
 	before, reversed := b.Speed, b.Reversed
-	if m.enter(); b.Reversed != reversed {
+	m.enter()
+	if b.Reversed != reversed {
 		return 0
 	}
 	if rail.curbs() && b.Speed < before {

@@ -51,7 +51,8 @@ func ParseFlags() (f Flags) {
 func (f Flags) Read() (config.File, error) {
 	file, err := config.Read(f.Config)
 	if errors.Is(err, fs.ErrNotExist) && !f.Check {
-		if err = config.Create(f.Config); err == nil {
+		err = config.Create(f.Config)
+		if err == nil {
 			file, err = config.Read(f.Config)
 		}
 	}

@@ -168,7 +168,8 @@ func (b *Bot) compose(build func(*View) ([]packet.Packet, error)) (err error) {
 
 	var pks []packet.Packet
 	b.update(func(v *View) {
-		if pks, err = build(v); err == nil {
+		pks, err = build(v)
+		if err == nil {
 			pks, b.replies = append(b.replies, pks...), nil
 		}
 	})

@@ -116,7 +116,8 @@ func (b *Bot) Craft(ctx context.Context, name string) (slot int, err error) {
 	if v.Window == nil || v.Window.Type != protocol.ContainerTypeWorkbench {
 		return 0, fmt.Errorf("craft %s: no crafting table is open", name)
 	}
-	if slot = slices.IndexFunc(v.Inventory[:], func(it Item) bool { return it.Count == 0 }); slot < 0 {
+	slot = slices.IndexFunc(v.Inventory[:], func(it Item) bool { return it.Count == 0 })
+	if slot < 0 {
 		return 0, fmt.Errorf("craft %s: the inventory is full", name)
 	}
 	for _, r := range v.Recipes {

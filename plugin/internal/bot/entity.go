@@ -74,7 +74,7 @@ func (e Entity) SeatOffset() mgl64.Vec3 {
 	return vec64(datum[mgl32.Vec3](e, protocol.EntityDataKeySeatOffset))
 }
 
-// LeashHolder returns the ID at the other end of the entity's lead. ok is false
+// LeashHolder returns the ID at the other end of the entity's leash. ok is false
 // unless both the holder and the leashed flag are set.
 func (e Entity) LeashHolder() (id uint64, ok bool) {
 	holder := datum[int64](e, protocol.EntityDataKeyLeashHolder)

@@ -161,7 +161,7 @@ func (v *View) open(pk *packet.ContainerOpen) {
 }
 
 func (v *View) fill(window uint32, start int, items ...protocol.ItemInstance) {
-	slots, tracked := v.edit(window)
+	slots, tracked := v.writableSlots(window)
 	if !tracked {
 		return
 	}
@@ -187,8 +187,8 @@ func (v *View) slots(window uint32) ([]Item, bool) {
 	return nil, false
 }
 
-// edit is slots for writing. Snapshots share the open window, so it is copied.
-func (v *View) edit(window uint32) ([]Item, bool) {
+// writableSlots is slots for writing. Snapshots share the open window, so it is copied.
+func (v *View) writableSlots(window uint32) ([]Item, bool) {
 	if v.showing(window) {
 		v.Window = new(*v.Window)
 		v.Window.Slots = slices.Clone(v.Window.Slots)

@@ -16,7 +16,7 @@ const maxFaults = 64
 var serverPackets = packet.NewServerPool()
 
 // Faults describes the first 64 things received that would trouble the game: a
-// packet that does not decode; a link, lead, move, metadata or window for an
+// packet that does not decode; a link, leash, move, metadata or window for an
 // entity that it does not have; an entity added twice; a window opened over
 // another; a slot outside its window. Stock Dragonfly's own slips are left out.
 func (b *Bot) Faults() []string { return b.View().faults }

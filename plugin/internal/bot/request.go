@@ -169,10 +169,11 @@ func (b *Bot) settle(response protocol.ItemStackResponse) {
 			if !predicted {
 				it = v.At(s)
 			}
-			if it.Count, it.StackID = int(info.Count), info.StackNetworkID; it.Count == 0 {
+			it.Count, it.StackID = int(info.Count), info.StackNetworkID
+			if it.Count == 0 {
 				it = Item{}
 			}
-			if slots, _ := v.edit(v.windowOf(s)); s.Index < len(slots) {
+			if slots, _ := v.writableSlots(v.windowOf(s)); s.Index < len(slots) {
 				slots[s.Index] = it
 			}
 		}

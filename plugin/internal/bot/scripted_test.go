@@ -81,7 +81,7 @@ func link(rider, vehicle int64, kind byte) *packet.SetActorLink {
 	return &packet.SetActorLink{EntityLink: protocol.EntityLink{RiderEntityUniqueID: rider, RiddenEntityUniqueID: vehicle, Type: kind}}
 }
 
-func lead(holder int64) *packet.SetActorData {
+func leash(holder int64) *packet.SetActorData {
 	return &packet.SetActorData{EntityRuntimeID: cart, EntityMetadata: protocol.EntityMetadata{
 		protocol.EntityDataKeyLeashHolder: holder,
 		protocol.EntityDataKeyFlags:       int64(1 << protocol.EntityDataFlagLeashed),
@@ -145,21 +145,21 @@ func TestRide(t *testing.T) {
 func TestLeash(t *testing.T) {
 	s := newScript(t)
 	s.say(&packet.AddActor{EntityRuntimeID: knot, EntityLinks: []protocol.EntityLink{link(knot, cart, protocol.EntityLinkPassenger).EntityLink}},
-		lead(knot),
+		leash(knot),
 		&packet.SetActorData{EntityRuntimeID: cart, EntityMetadata: protocol.EntityMetadata{protocol.EntityDataKeyHurt: int32(9)}})
-	tied := s.View()
-	s.say(lead(-1))
+	leashed := s.View()
+	s.say(leash(-1))
 
-	e, _ := tied.Entity(cart)
+	e, _ := leashed.Entity(cart)
 	if holder, _ := e.LeashHolder(); holder != knot || e.Hurt() != 9 {
-		t.Errorf("metadata = %v, want the lead and the wobble merged", e.Metadata)
+		t.Errorf("metadata = %v, want the leash and the wobble merged", e.Metadata)
 	}
 	e, _ = s.View().Entity(cart)
 	if holder, ok := e.LeashHolder(); ok {
 		t.Errorf("still led by %d", holder)
 	}
 	s.say(&packet.RemoveActor{EntityUniqueID: cart})
-	if riders := tied.Riders(cart); len(riders) != 1 || riders[0].Link != protocol.EntityLinkPassenger {
+	if riders := leashed.Riders(cart); len(riders) != 1 || riders[0].Link != protocol.EntityLinkPassenger {
 		t.Errorf("riders = %+v, want the knot as a passenger", riders)
 	}
 	if riders := s.View().Riders(cart); len(riders) != 0 {
@@ -218,7 +218,7 @@ func TestFaults(t *testing.T) {
 	}{
 		"rider":         {packets{link(stranger, cart, protocol.EntityLinkRider)}, "unknown rider 9"},
 		"vehicle":       {packets{link(self, stranger, protocol.EntityLinkRider)}, "unknown vehicle 9"},
-		"holder":        {packets{lead(stranger)}, "leashed to unknown entity 9"},
+		"holder":        {packets{leash(stranger)}, "leashed to unknown entity 9"},
 		"move":          {packets{&packet.RemoveActor{EntityUniqueID: cart}, &packet.MoveActorAbsolute{EntityRuntimeID: cart}}, "move for unknown entity 2"},
 		"metadata":      {packets{&packet.SetActorData{EntityRuntimeID: stranger}}, "metadata for unknown entity 9"},
 		"added twice":   {packets{&packet.AddActor{EntityRuntimeID: cart}}, "already a minecraft:minecart"},
@@ -226,7 +226,7 @@ func TestFaults(t *testing.T) {
 		"window":        {packets{&packet.ContainerOpen{ContainerEntityUniqueID: stranger}}, "window for unknown entity 9"},
 		"slot":          {packets{open, &packet.InventorySlot{WindowID: 1, Slot: 30}}, "outside window 1"},
 		"truncated":     {packets{&packet.Unknown{PacketID: packet.IDAddActor, Payload: []byte{1}}}, "malformed"},
-		"untied":        {packets{lead(-1)}, ""},
+		"unleashed":     {packets{leash(-1)}, ""},
 		"hidden entity": {packets{&packet.MoveActorAbsolute{}}, ""},
 		"hidden player": {packets{&packet.AddPlayer{EntityRuntimeID: stranger}, &packet.RemoveActor{EntityUniqueID: stranger}, &packet.SetActorData{EntityRuntimeID: stranger}}, ""},
 	} {

@@ -30,7 +30,8 @@ func build(t *testing.T, opts ...testkit.Option) (s showcase) {
 	s.World = testkit.Open(t, testkit.NewTrains(t, opts...), world.Config{Synchronous: true, Generator: flat}, "")
 	var err error
 	s.Do(func(tx *world.Tx) {
-		if s.Railway, err = demo.Build(tx, s.World.Trains); err == nil {
+		s.Railway, err = demo.Build(tx, s.World.Trains)
+		if err == nil {
 			s.trains = s.Railway.Trains(tx)
 		}
 	})
@@ -50,7 +51,8 @@ func (s showcase) run(t *testing.T, ticks int) {
 	var lastCall [len(lengths)][len(demo.Stations)]int
 
 	for tick := range ticks {
-		if s.Step(1); tick%cart.TicksPerSecond == 0 {
+		s.Step(1)
+		if tick%cart.TicksPerSecond == 0 {
 			s.Do(s.Tend)
 		}
 		for i, train := range s.trains {

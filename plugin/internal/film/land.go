@@ -74,7 +74,10 @@ func (l *land) add(corner cube.Pos, buf *bytes.Buffer) error {
 		}
 		b := block.Sign{}.DecodeNBT(data).(block.Sign)
 		if s, err := sign.Read(b.Front.Text, b.Back.Text); err == nil {
-			at := func(axis string) int { n, _ := data[axis].(int32); return int(n) }
+			at := func(axis string) int {
+				n, _ := data[axis].(int32)
+				return int(n)
+			}
 			l.names[cube.Pos{at("x"), at("y"), at("z")}] = s.Name
 		}
 	}
@@ -121,7 +124,8 @@ func readLayer(buf *bytes.Buffer) (blocks [4096]world.Block, err error) {
 	if bits > 0 && bits <= 16 {
 		perWord = 32 / bits
 		words = make([]uint32, (len(blocks)+perWord-1)/perWord)
-		if err = binary.Read(buf, binary.LittleEndian, words); err == nil {
+		err = binary.Read(buf, binary.LittleEndian, words)
+		if err == nil {
 			size, err = binary.ReadVarint(buf)
 		}
 	}
@@ -132,7 +136,8 @@ func readLayer(buf *bytes.Buffer) (blocks [4096]world.Block, err error) {
 		palette[i], _ = world.BlockByRuntimeID(uint32(id))
 	}
 	for i := 0; i < len(blocks) && err == nil; i++ {
-		if blocks[i] = palette[words[i/perWord]>>(i%perWord*bits)&(1<<bits-1)]; blocks[i] == nil {
+		blocks[i] = palette[words[i/perWord]>>(i%perWord*bits)&(1<<bits-1)]
+		if blocks[i] == nil {
 			err = errors.New("a block is not in the palette")
 		}
 	}

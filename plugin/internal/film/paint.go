@@ -17,10 +17,10 @@ import (
 // This file says what colour each point of the world is. Lengths are in blocks.
 
 var (
-	ink, paper         = rgb(0x1d2126), rgb(0xf6f1e4)
-	steel, timber      = rgb(0x3c3f45), rgb(0x8a6238)
-	iron, hollow       = rgb(0xf2f4f7), rgb(0x9aa3b0)
-	gold, signal, rope = rgb(0xf5c93c), rgb(0xe0382b), rgb(0xffe08a)
+	ink, paper          = rgb(0x1d2126), rgb(0xf6f1e4)
+	steel, timber       = rgb(0x3c3f45), rgb(0x8a6238)
+	iron, hollow        = rgb(0xf2f4f7), rgb(0x9aa3b0)
+	gold, signal, leash = rgb(0xf5c93c), rgb(0xe0382b), rgb(0xffe08a)
 )
 
 // shadow is the share of the light that is left out of the sun.
@@ -105,14 +105,14 @@ func towards(d cube.Direction) mgl64.Vec2 {
 	return mgl64.Vec2{float64(step.X()), float64(step.Z())}
 }
 
-// leadAt returns the colour of the lead of w at p, if it covers p.
-func (w wagon) leadAt(p mgl64.Vec2) (color.RGBA, bool) {
+// leashAt returns the colour of the leash of w at p, if it covers p.
+func (w wagon) leashAt(p mgl64.Vec2) (color.RGBA, bool) {
 	line, p := w.holder.Sub(w.at), p.Sub(w.at)
 	off := p.Sub(line.Mul(mgl64.Clamp(p.Dot(line)/line.LenSqr(), 0, 1))).Len()
 	if off < 0.07 {
-		return rope, w.led
+		return leash, w.leashed
 	}
-	return ink, w.led && off < 0.1
+	return ink, w.leashed && off < 0.1
 }
 
 // bodyAt returns the colour of w at p, if it covers p.

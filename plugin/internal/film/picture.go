@@ -137,9 +137,9 @@ func animate(l *land, shots []shot) *gif.GIF {
 	return film
 }
 
-// draw draws the leads of s, and its carts over them.
+// draw draws the leashes of s, and its carts over them.
 func (s shot) draw(img draw.Image, c camera) {
-	for _, part := range []func(wagon, mgl64.Vec2) (color.RGBA, bool){wagon.leadAt, wagon.bodyAt} {
+	for _, part := range []func(wagon, mgl64.Vec2) (color.RGBA, bool){wagon.leashAt, wagon.bodyAt} {
 		for _, w := range s {
 			around := image.Rect(-2, -2, 3, 3).Add(cellOf(w.at))
 			c.paint(img, around, func(p mgl64.Vec2) (color.RGBA, bool) { return part(w, p) })

@@ -22,9 +22,9 @@ type wagon struct {
 	// at and heading are seen from above, as x and z.
 	at, heading         mgl64.Vec2
 	chest, furnace, lit bool
-	// holder is where the other end of its lead is, if it is led.
-	holder mgl64.Vec2
-	led    bool
+	// holder is where the other end of its leash is, if it is leashed.
+	holder  mgl64.Vec2
+	leashed bool
 }
 
 // shot is every cart in one frame, in the same order each time.
@@ -54,7 +54,7 @@ func capture(v *bot.View) (s shot) {
 				// A knot is told its place only once a second: it rides the cart in front.
 				holder, known = v.Entity(holder.Vehicle)
 			}
-			w.holder, w.led = flat(holder), known
+			w.holder, w.leashed = flat(holder), known
 		}
 		s = append(s, w)
 	}

@@ -5,44 +5,43 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
-
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
-	// maxQueue is how many cells of standing carts an arrival may be put beyond.
-	maxQueue = 64
+	// maxSkipped is how many cells of standing carts an arrival may be put beyond.
+	maxSkipped = 64
 	// maxPile is the most carts that may stand at an exit with no rails. Each of them
 	// is tested against all the others in every tick.
 	maxPile = 32
-	// berthLife is how long a berth is kept for a world that may have stopped ticking.
-	berthLife = 5 * time.Second
+	// reservationLife is how long a reservation is kept for a world that may have stopped ticking.
+	reservationLife = 5 * time.Second
 )
 
-// berth is room that is kept for a cart from another world, until it has arrived.
+// reservation is room that is kept for a cart from another world, until it has arrived.
 // Both worlds use it, each from its own goroutine.
-type berth struct {
+type reservation struct {
 	body  railphysics.Body
 	given time.Time
-	// claimed is set by whichever comes first: the cart, or the end of berthLife.
+	// claimed is set by whichever comes first: the cart, or the end of reservationLife.
 	claimed, released atomic.Bool
 }
 
-func (b *berth) claim() bool { return b.claimed.CompareAndSwap(false, true) }
-func (b *berth) release()    { b.released.Store(true) }
+func (b *reservation) claim() bool { return b.claimed.CompareAndSwap(false, true) }
+func (b *reservation) release()    { b.released.Store(true) }
 
 func chunkAt(pos mgl64.Vec3) world.ChunkPos { return terrain.ChunkOf(cube.PosFromVec3(pos)) }
 
 // receive answers requests from another world, as far as one turn allows.
 func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
 	// Before the arrivals are taken in, so that a cart on its way is never missed by both counts.
-	g.berths = slices.DeleteFunc(g.berths, func(b *berth) bool {
-		return b.released.Load() || time.Since(b.given) > berthLife && b.claim()
+	g.reservations = slices.DeleteFunc(g.reservations, func(b *reservation) bool {
+		return b.released.Load() || time.Since(b.given) > reservationLife && b.claim()
 	})
 	tx := g.Enter(worldTx)
 	g.finder.Begin(worldTx)
@@ -50,7 +49,7 @@ func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
 	for i := 0; i < len(requests) && left > 0; i++ {
 		r := &requests[i]
 		var exit Exit
-		exit, r.outcome = g.finder.Find(&r.line.search)
+		exit, r.outcome = g.finder.Find(&r.queue.search)
 		if r.outcome != Found {
 			continue
 		}
@@ -61,11 +60,11 @@ func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
 				r.full = true
 				break
 			}
-			b := &berth{body: body, given: time.Now()}
-			r.berths, g.berths = append(r.berths, b), append(g.berths, b)
+			b := &reservation{body: body, given: time.Now()}
+			r.reservations, g.reservations = append(r.reservations, b), append(g.reservations, b)
 			left--
 		}
-		if len(r.berths) > 0 {
+		if len(r.reservations) > 0 {
 			exit.Prepare(worldTx)
 		}
 	}
@@ -73,7 +72,7 @@ func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
 
 // room returns where a cart that comes out of a portal as b can be put, if anywhere.
 func (g *Gateway) room(tx *vehicle.Tx, b railphysics.Body) (railphysics.Body, bool) {
-	if tx.Carts.Len()+len(g.berths) >= tx.Rules.Carts.MaxPerWorld {
+	if tx.Carts.Len()+len(g.reservations) >= tx.Rules.Carts.MaxPerWorld {
 		return b, false
 	}
 	if !b.OnRails {
@@ -92,9 +91,9 @@ func (g *Gateway) takes(tx *vehicle.Tx, pos world.ChunkPos) bool {
 	return tx.Carts.InChunk(pos)+coming < tx.Rules.Carts.MaxPerChunk
 }
 
-// expected returns the number of berths at the places that match is true for.
+// expected returns the number of reservations at the places that match is true for.
 func (g *Gateway) expected(match func(mgl64.Vec3) bool) (n int) {
-	for _, b := range g.berths {
+	for _, b := range g.reservations {
 		if match(b.body.Pos) {
 			n++
 		}
@@ -104,7 +103,7 @@ func (g *Gateway) expected(match func(mgl64.Vec3) bool) (n int) {
 
 // firstFree moves b along its track to the first place that is not taken.
 func firstFree(land railphysics.World, b railphysics.Body, taken func(cube.BBox) bool) (railphysics.Body, bool) {
-	for range maxQueue {
+	for range maxSkipped {
 		if !taken(railphysics.Box(b.Pos)) {
 			return b, true
 		}
@@ -118,7 +117,7 @@ func firstFree(land railphysics.World, b railphysics.Body, taken func(cube.BBox)
 }
 
 // Emerge moves c, which has just come out of a portal, to the first free rail further on
-// if another cart has rolled into its berth.
+// if another cart has rolled into its reservation.
 func (g *Gateway) Emerge(tx *vehicle.Tx, c *vehicle.Cart) {
 	if !c.OnRails() {
 		return

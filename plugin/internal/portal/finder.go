@@ -92,9 +92,9 @@ func (f *Finder) loaded(chunk world.ChunkPos) bool {
 	return ok
 }
 
-// bare reports whether a chunk can be passed over, being unloaded and saved with no
-// portal blocks. ok is false if the turn has no read left to tell.
-func (f *Finder) bare(chunk world.ChunkPos) (bare, ok bool) {
+// readSave spends a read, if it must, to learn whether a chunk is bare: unloaded, and saved
+// with no portal blocks. ok is false if the turn has no read left to tell.
+func (f *Finder) readSave(chunk world.ChunkPos) (bare, ok bool) {
 	if f.loaded(chunk) {
 		delete(f.saved, chunk)
 		return false, true

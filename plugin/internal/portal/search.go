@@ -88,7 +88,8 @@ func (f *Finder) Find(s *Search) (e Exit, o Outcome) {
 	}
 	// A turn that others have used up is not the fault of any chunk.
 	if o == Pending && f.reads > 0 && f.looks > 0 {
-		if s.waited++; s.waited > patience {
+		s.waited++
+		if s.waited > patience {
 			o = Nowhere
 		}
 	}
@@ -152,10 +153,11 @@ func (f *Finder) findGate(s *Search) (Exit, Outcome) {
 // look finds any portal in chunk that is better than the best of s, and reports
 // whether it could finish.
 func (f *Finder) look(s *Search, chunk world.ChunkPos) bool {
-	if f.looks--; f.looks < 0 {
+	f.looks--
+	if f.looks < 0 {
 		return false
 	}
-	if bare, ok := f.bare(chunk); bare || !ok {
+	if bare, ok := f.readSave(chunk); bare || !ok {
 		return ok
 	}
 	if !f.Load(terrain.Corner(f.tx, chunk)) {

@@ -222,7 +222,8 @@ func TestRemembersFindingNothingForAWhile(t *testing.T) {
 func TestMemoryIsBounded(t *testing.T) {
 	w := open(t, saved(func(*world.Tx) {}), world.Config{Synchronous: true})
 	for i := range 40 {
-		if w.find(cube.Pos{i * 1000}); len(w.saved) > memorySize {
+		w.find(cube.Pos{i * 1000})
+		if len(w.saved) > memorySize {
 			t.Fatalf("%d chunks are remembered", len(w.saved))
 		}
 	}

@@ -40,7 +40,7 @@ type Look struct {
 	Block uint32
 	// Rider is the player who sits in it, or uuid.Nil.
 	Rider uuid.UUID
-	// Holder, if not nil, has it on a lead: tied to a knot that rides Holder if
+	// Holder, if not nil, has it on a leash: attached to a knot that rides Holder if
 	// Knot is set, and to Holder itself if not.
 	Holder *Actor
 	Knot   bool
@@ -88,7 +88,8 @@ func (h *Hub) Register(a *Actor) (key int32) {
 
 // Unregister forgets an actor that has left its world.
 func (h *Hub) Unregister(a *Actor) {
-	if a.unregistered = true; a.key != 0 {
+	a.unregistered = true
+	if a.key != 0 {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		delete(h.actors, a.key)

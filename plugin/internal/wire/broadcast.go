@@ -99,7 +99,7 @@ func (b *Broadcaster) SetLook(a *Actor, l Look) {
 	}
 }
 
-// ResendLeash sends the lead of a again.
+// ResendLeash sends the leash of a again.
 func (b *Broadcaster) ResendLeash(a *Actor) {
 	if a.key != 0 {
 		b.frame.leashes = append(b.frame.leashes, a)
@@ -143,7 +143,7 @@ func (b *Broadcaster) Flush(tick int64, forced bool) {
 	for _, c := range b.viewers {
 		if c != nil {
 			f.readers.Add(1)
-			c.post(cue{frame: f})
+			c.enqueue(task{frame: f})
 		}
 	}
 	clear(b.viewers)

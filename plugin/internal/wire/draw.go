@@ -18,7 +18,7 @@ const (
 // draw sends the client its share of f.
 func (c *Client) draw(f *frame) {
 	eye := *c.eye.Load()
-	if ct := c.personByID[selfID].vehicle; ct != nil {
+	if ct := c.playerByID[selfID].vehicle; ct != nil {
 		// A rider is with their train even when their inputs are late.
 		eye = ct.pos
 	}
@@ -40,7 +40,7 @@ func (c *Client) draw(f *frame) {
 	for _, a := range f.leashes {
 		if ct := c.carts[a]; ct != nil {
 			c.placeKnot(ct.holder)
-			c.retie(ct)
+			c.sendLeash(ct)
 		}
 	}
 	for _, pos := range f.smoke {
@@ -49,7 +49,7 @@ func (c *Client) draw(f *frame) {
 		}
 	}
 	for c.frames++; len(c.repeats) > 0 && c.repeats[0].at <= c.frames; c.repeats = c.repeats[1:] {
-		c.relink(c.repeats[0].rider)
+		c.sendSeat(c.repeats[0].rider)
 	}
 }
 

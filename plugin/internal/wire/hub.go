@@ -1,4 +1,4 @@
-// Package wire says and hears what Dragonfly's session cannot: seats, leads,
+// Package wire says and hears what Dragonfly's session cannot: seats, leashes,
 // entity windows and clicks on entities. It wraps each connection, patches what
 // the session writes and takes over a few packets that it reads. It is the only
 // part of the plugin that knows the protocol, and it knows no train rule.
@@ -13,7 +13,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/session"
@@ -32,8 +31,8 @@ type Hub struct {
 	// has the window of the block at pos open.
 	BlockOpened func(tx *world.Tx, pos cube.Pos)
 
-	// turnstile holds a token throughout a pause, and for a moment as a reader passes.
-	turnstile chan struct{}
+	// pauseLock holds a token throughout PauseItems, and briefly before each item move.
+	pauseLock chan struct{}
 
 	mu      sync.RWMutex
 	clients map[*session.Session]*Client
@@ -46,7 +45,7 @@ type Hub struct {
 // NewHub returns a Hub with no connections.
 func NewHub() *Hub {
 	return &Hub{
-		turnstile: make(chan struct{}, 1),
+		pauseLock: make(chan struct{}, 1),
 		clients:   map[*session.Session]*Client{}, arriving: map[*Client]struct{}{}, actors: map[int32]*Actor{},
 	}
 }
@@ -90,29 +89,4 @@ func (h *Hub) client(s *session.Session) *Client {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
 	return h.clients[s]
-}
-
-// Listener wraps l, so that every connection it accepts goes through h.
-func (h *Hub) Listener(l server.Listener) server.Listener { return listener{l, h} }
-
-type listener struct {
-	server.Listener
-	hub *Hub
-}
-
-func (l listener) Accept() (session.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return l.hub.Wrap(conn), nil
-}
-
-// Disconnect unwraps conn, because listeners assert the type of their own.
-func (l listener) Disconnect(conn session.Conn, reason string) error {
-	if c, ok := conn.(*Client); ok {
-		c.retire()
-		conn = c.Conn
-	}
-	return l.Listener.Disconnect(conn, reason)
 }

@@ -10,17 +10,17 @@ const (
 	// knotBase is added to a cart's runtime ID to name the knot that rides it.
 	// Knots exist on the wire only, and sessions count their own IDs up from 1.
 	knotBase = 1 << 32
-	// knotDrop is how far below its cart's position a knot holds the rope.
+	// knotDrop is how far below its cart's position a knot holds the leash.
 	knotDrop = 0.3
 )
 
-// tie puts ct on a lead to holder, if the client has holder.
-func (c *Client) tie(ct, holder *cart, knot bool) {
+// leash puts ct on a leash to holder, if the client has holder.
+func (c *Client) leash(ct, holder *cart, knot bool) {
 	if holder == nil {
 		return
 	}
-	c.untie(holder.towing)
-	ct.holder, holder.towing, holder.knotted = holder, ct, knot
+	c.unleash(holder.leashed)
+	ct.holder, holder.leashed, holder.knotted = holder, ct, knot
 	if knot {
 		c.send(&packet.AddActor{
 			EntityUniqueID:  int64(holder.id + knotBase),
@@ -35,14 +35,14 @@ func (c *Client) tie(ct, holder *cart, knot bool) {
 			},
 		})
 	}
-	c.retie(ct)
+	c.sendLeash(ct)
 }
 
-// retie sends the lead of ct, if it has one, for the first time or again.
-func (c *Client) retie(ct *cart) {
+// sendLeash sends the leash of ct, if it has one, for the first time or again.
+func (c *Client) sendLeash(ct *cart) {
 	if ct.holder != nil {
 		c.linkKnot(ct.holder, protocol.EntityLinkPassenger)
-		c.sendLead(ct)
+		c.sendLeashHolder(ct)
 	}
 }
 
@@ -64,14 +64,14 @@ func (c *Client) placeKnot(ct *cart) {
 
 func (ct *cart) knotPos() mgl32.Vec3 { return ct.pos.Sub(mgl32.Vec3{0, knotDrop, 0}) }
 
-// untie takes ct off its lead, if there is a ct and it has one.
-func (c *Client) untie(ct *cart) {
+// unleash takes ct off its leash, if there is a ct and it has one.
+func (c *Client) unleash(ct *cart) {
 	if ct == nil || ct.holder == nil {
 		return
 	}
 	holder := ct.holder
-	ct.holder, holder.towing = nil, nil
-	c.sendLead(ct)
+	ct.holder, holder.leashed = nil, nil
+	c.sendLeashHolder(ct)
 	c.send(&packet.ActorEvent{EntityRuntimeID: ct.id, EventType: packet.ActorEventLeashDestroyed})
 	if holder.knotted {
 		c.linkKnot(holder, protocol.EntityLinkRemove)
@@ -80,9 +80,9 @@ func (c *Client) untie(ct *cart) {
 	}
 }
 
-func (c *Client) sendLead(ct *cart) {
+func (c *Client) sendLeashHolder(ct *cart) {
 	m := make(protocol.EntityMetadata, 2)
-	ct.dressLead(m)
+	ct.writeFlags(m)
 	c.send(&packet.SetActorData{EntityRuntimeID: ct.id, EntityMetadata: m})
 }
 

@@ -27,11 +27,11 @@ func (m *Model) describe(data protocol.EntityMetadata) {
 	data[protocol.EntityDataKeyContainerStrengthModifier] = int32(0)
 }
 
-// dress adds the look of ct to m, and remembers the flags that m came with.
-func (ct *cart) dress(m protocol.EntityMetadata) {
+// writeMetadata adds the look of ct to m, and remembers the flags that m came with.
+func (ct *cart) writeMetadata(m protocol.EntityMetadata) {
 	delete(m, protocol.EntityDataKeyVariant)
 	ct.flags, _ = m[protocol.EntityDataKeyFlags].(int64)
-	ct.dressLead(m)
+	ct.writeFlags(m)
 
 	l := ct.look
 	m[protocol.EntityDataKeyHurt], m[protocol.EntityDataKeyHurtDirection] = l.Shake, int32(1)
@@ -49,23 +49,24 @@ func (ct *cart) dress(m protocol.EntityMetadata) {
 	}
 }
 
-// dressLead sets the flags of ct and the holder of its lead.
-func (ct *cart) dressLead(m protocol.EntityMetadata) {
+// writeFlags sets the flags of ct and the holder of its leash.
+func (ct *cart) writeFlags(m protocol.EntityMetadata) {
 	flags, holder := ct.flags|1<<protocol.EntityDataFlagHasCollision, int64(noHolder)
 	if ct.look.Fuse > 0 {
 		flags |= 1 << protocol.EntityDataFlagIgnited
 	}
 	if ct.holder != nil {
 		flags |= 1 << protocol.EntityDataFlagLeashed
-		if holder = int64(ct.holder.id); ct.holder.knotted {
+		holder = int64(ct.holder.id)
+		if ct.holder.knotted {
 			holder += knotBase
 		}
 	}
 	m[protocol.EntityDataKeyFlags], m[protocol.EntityDataKeyLeashHolder] = flags, holder
 }
 
-// dress keeps a rider seated through m, and remembers the flags that m came with.
-func (p *person) dress(m protocol.EntityMetadata) {
+// writeMetadata keeps a rider seated through m, and remembers the flags that m came with.
+func (p *shownPlayer) writeMetadata(m protocol.EntityMetadata) {
 	flags, ok := m[protocol.EntityDataKeyFlags].(int64)
 	if !ok {
 		return

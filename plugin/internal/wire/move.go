@@ -72,7 +72,7 @@ func (c *Client) moved(pk *packet.MoveActorAbsolute) bool {
 
 // using reports whether the client's player would lose a seat or a window with ct.
 func (c *Client) using(ct *cart) bool {
-	return c.personByID[selfID].vehicle == ct || c.showing != nil && c.showing.actor == ct.actor
+	return c.playerByID[selfID].vehicle == ct || c.showing != nil && c.showing.actor == ct.actor
 }
 
 // respawn takes ct away, and shows it again where m puts it.
@@ -87,7 +87,8 @@ func (c *Client) respawn(ct *cart, m *move) {
 // rotation returns the rotation that a client wants for a cart. The model's long axis
 // is x, a quarter turn from that of a mob, and unlike a mob's its pitch is up.
 func rotation(yaw, pitch float32) mgl32.Vec3 {
-	if yaw += 90; yaw < 0 {
+	yaw += 90
+	if yaw < 0 {
 		yaw += 360
 	}
 	return mgl32.Vec3{-pitch, yaw, yaw}

@@ -10,17 +10,17 @@ import (
 // selfID is the runtime ID that every client has for its own player.
 const selfID = 1
 
-// scene is the carts and players that a client has been shown. Either end of a
-// seat or a lead may come into view first, so both are sent from the actors'
+// shown is the carts and players that a client has been shown. Either end of a
+// seat or a leash may come into view first, so both are sent from the actors'
 // looks whenever an end appears or a look changes.
-type scene struct {
+type shown struct {
 	carts      map[*Actor]*cart
 	cartByID   map[uint64]*cart
-	people     map[uuid.UUID]*person
-	personByID map[uint64]*person
-	// ridden and led hold the cart whose look names a rider or a holder.
-	ridden map[uuid.UUID]*cart
-	led    map[*Actor]*cart
+	players    map[uuid.UUID]*shownPlayer
+	playerByID map[uint64]*shownPlayer
+	// ridden and leashedTo hold the cart whose look names a rider or a holder.
+	ridden    map[uuid.UUID]*cart
+	leashedTo map[*Actor]*cart
 
 	// frames counts the frames drawn, and repeats are seat links to send again.
 	frames  int
@@ -44,26 +44,26 @@ type cart struct {
 	entityType string
 	metadata   protocol.EntityMetadata
 
-	rider *person
-	// holder has this cart on a lead, and towing is on a lead of this cart's.
-	holder, towing *cart
-	knotted        bool
+	rider *shownPlayer
+	// holder has this cart on a leash, and leashed is on a leash of this cart's.
+	holder, leashed *cart
+	knotted         bool
 }
 
-// person is a player as one client has them.
-type person struct {
+// shownPlayer is a player as one client has them.
+type shownPlayer struct {
 	uuid            uuid.UUID
 	id              uint64
 	flags, flagsTwo int64
 	vehicle         *cart
 }
 
-func newScene(self uuid.UUID) scene {
-	p := &person{uuid: self, id: selfID}
-	return scene{
+func newShown(self uuid.UUID) shown {
+	p := &shownPlayer{uuid: self, id: selfID}
+	return shown{
 		carts: map[*Actor]*cart{}, cartByID: map[uint64]*cart{},
-		people: map[uuid.UUID]*person{self: p}, personByID: map[uint64]*person{selfID: p},
-		ridden: map[uuid.UUID]*cart{}, led: map[*Actor]*cart{},
+		players: map[uuid.UUID]*shownPlayer{self: p}, playerByID: map[uint64]*shownPlayer{selfID: p},
+		ridden: map[uuid.UUID]*cart{}, leashedTo: map[*Actor]*cart{},
 	}
 }
 
@@ -80,35 +80,35 @@ func (c *Client) addCart(a *Actor, pk *packet.AddActor, pos, rot mgl32.Vec3) {
 		entityType: pk.EntityType, metadata: pk.EntityMetadata,
 	}
 	c.carts[a], c.cartByID[ct.id] = ct, ct
-	c.adopt(ct, a.Look())
-	ct.dress(pk.EntityMetadata)
+	c.recordLook(ct, a.Look())
+	ct.writeMetadata(pk.EntityMetadata)
 	a.Model.describe(pk.EntityMetadata)
 	c.send(pk)
 
 	c.sync(ct)
-	if follower := c.led[a]; follower != nil {
+	if follower := c.leashedTo[a]; follower != nil {
 		c.sync(follower)
 	}
 }
 
-func (c *Client) addPerson(pk *packet.AddPlayer) {
+func (c *Client) addPlayer(pk *packet.AddPlayer) {
 	c.remove(pk.EntityRuntimeID)
-	p := &person{uuid: pk.UUID, id: pk.EntityRuntimeID}
-	c.people[p.uuid], c.personByID[p.id] = p, p
-	p.dress(pk.EntityMetadata)
+	p := &shownPlayer{uuid: pk.UUID, id: pk.EntityRuntimeID}
+	c.players[p.uuid], c.playerByID[p.id] = p, p
+	p.writeMetadata(pk.EntityMetadata)
 	c.send(pk)
 	if ct := c.ridden[p.uuid]; ct != nil {
 		c.sync(ct)
 	}
 }
 
-// remove undoes the seats and leads of an entity that is about to go.
+// remove undoes the seats and leashes of an entity that is about to go.
 func (c *Client) remove(id uint64) {
-	if p := c.personByID[id]; p != nil {
+	if p := c.playerByID[id]; p != nil {
 		c.unseat(p)
-		delete(c.personByID, id)
-		if c.people[p.uuid] == p {
-			delete(c.people, p.uuid)
+		delete(c.playerByID, id)
+		if c.players[p.uuid] == p {
+			delete(c.players, p.uuid)
 		}
 	}
 	ct := c.cartByID[id]
@@ -116,58 +116,58 @@ func (c *Client) remove(id uint64) {
 		return
 	}
 	c.unseat(ct.rider)
-	c.untie(ct)
-	c.untie(ct.towing)
-	c.adopt(ct, Look{})
+	c.unleash(ct)
+	c.unleash(ct.leashed)
+	c.recordLook(ct, Look{})
 	delete(c.carts, ct.actor)
 	delete(c.cartByID, id)
 }
 
 // patch completes the session's metadata, which replaces every flag each time.
 func (c *Client) patch(pk *packet.SetActorData) {
-	if p := c.personByID[pk.EntityRuntimeID]; p != nil {
-		p.dress(pk.EntityMetadata)
+	if p := c.playerByID[pk.EntityRuntimeID]; p != nil {
+		p.writeMetadata(pk.EntityMetadata)
 	} else if ct := c.cartByID[pk.EntityRuntimeID]; ct != nil {
-		ct.dress(pk.EntityMetadata)
+		ct.writeMetadata(pk.EntityMetadata)
 		ct.metadata = pk.EntityMetadata
 	}
 }
 
-// adopt records l as the look of ct.
-func (c *Client) adopt(ct *cart, l Look) {
+// recordLook records l as the look of ct.
+func (c *Client) recordLook(ct *cart, l Look) {
 	if c.ridden[ct.look.Rider] == ct {
 		delete(c.ridden, ct.look.Rider)
 	}
-	if c.led[ct.look.Holder] == ct {
-		delete(c.led, ct.look.Holder)
+	if c.leashedTo[ct.look.Holder] == ct {
+		delete(c.leashedTo, ct.look.Holder)
 	}
 	ct.look = l
 	if l.Rider != uuid.Nil {
 		c.ridden[l.Rider] = ct
 	}
 	if l.Holder != nil {
-		c.led[l.Holder] = ct
+		c.leashedTo[l.Holder] = ct
 	}
 }
 
 // sync sends whatever differs between ct and its actor's look.
 func (c *Client) sync(ct *cart) {
 	was, now := ct.look, ct.actor.Look()
-	c.adopt(ct, now)
+	c.recordLook(ct, now)
 	if was.Block != now.Block || was.Shake != now.Shake || was.Damage != now.Damage || was.Fuse != now.Fuse {
 		m := protocol.EntityMetadata{protocol.EntityDataKeyFlags: ct.flags}
-		ct.dress(m)
+		ct.writeMetadata(m)
 		c.send(&packet.SetActorData{EntityRuntimeID: ct.id, EntityMetadata: m})
 	}
 	if was.Fuse == 0 && now.Fuse > 0 {
 		c.send(&packet.ActorEvent{EntityRuntimeID: ct.id, EventType: packet.ActorEventCartWithPrimeTNT})
 	}
-	if rider := c.people[now.Rider]; rider != ct.rider {
+	if rider := c.players[now.Rider]; rider != ct.rider {
 		c.unseat(ct.rider)
 		c.seatIn(ct, rider)
 	}
 	if holder := c.carts[now.Holder]; holder != ct.holder || holder != nil && holder.knotted != now.Knot {
-		c.untie(ct)
-		c.tie(ct, holder, now.Knot)
+		c.unleash(ct)
+		c.leash(ct, holder, now.Knot)
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/entity"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/player"
@@ -28,9 +27,6 @@ const (
 	voidY
 )
 
-// How far a player reaches, as in Dragonfly.
-const survivalReach, creativeReach = 8, 14
-
 // Window is an actor's inventory, open on one client.
 type Window struct {
 	client *Client
@@ -39,13 +35,12 @@ type Window struct {
 	closed atomic.Bool
 }
 
-// screen is the window that a client has been shown.
-type screen struct {
+// shownWindow is the window that a client has been shown.
+type shownWindow struct {
 	opening, showing *Window
 	windowID, voidID byte
 	// muted drops slot updates meant for a window that has been replaced.
-	muted  bool
-	splits []split
+	muted bool
 	// blockWindow is the real block whose window is open, if any.
 	blockWindow atomic.Pointer[cube.Pos]
 }
@@ -61,7 +56,7 @@ func (c *Client) Open(tx *world.Tx, a *Actor, inv *inventory.Inventory, at cube.
 		old.closed.Store(true)
 	}
 	c.session.OpenBlockContainer(cube.Pos{at[0], voidY, at[2]}, tx)
-	c.post(cue{do: func() { c.opening = w }})
+	c.enqueue(task{do: func() { c.opening = w }})
 	c.openElsewhere(cube.Pos{at[0], windowY, at[2]}, standIn{inv: inv})
 	return w
 }
@@ -77,15 +72,15 @@ func (w *Window) Close() {
 // Check shuts w if its player has died or is no longer within reach of the actor
 // in the world of tx. It reports whether w is still open.
 func (w *Window) Check(tx *world.Tx) bool {
-	if target, ok := w.actor.Target.Entity(tx); !ok || !w.attended(tx, target) {
+	if target, ok := w.actor.Target.Entity(tx); !ok || !w.playerReaches(tx, target) {
 		w.Close()
 	}
 	return !w.closed.Load()
 }
 
-// attended reports whether the player of w reaches target. It searches for them,
+// playerReaches reports whether the player of w reaches target. It searches for them,
 // because opening their handle would race with any other world that they have gone to.
-func (w *Window) attended(tx *world.Tx, target world.Entity) bool {
+func (w *Window) playerReaches(tx *world.Tx, target world.Entity) bool {
 	// The margin covers the chunk that a player has just left, which still lists them.
 	const margin = 4
 	for e := range tx.EntitiesWithin(cube.BBox{}.Translate(target.Position()).Grow(creativeReach + margin)) {
@@ -96,23 +91,15 @@ func (w *Window) attended(tx *world.Tx, target world.Entity) bool {
 	return false
 }
 
-func reaches(p *player.Player, e world.Entity) bool {
-	reach := float64(survivalReach)
-	if p.GameMode().CreativeInventory() {
-		reach = creativeReach
-	}
-	return !p.Dead() && p.GameMode().AllowsInteraction() && entity.EyePosition(p).Sub(e.Position()).Len() <= reach
-}
-
 // ShowSlot tells the client that a slot of w now holds s.
 func (w *Window) ShowSlot(slot int, s item.Stack) {
 	if w.closed.Load() {
 		return
 	}
 	c := w.client
-	c.post(cue{do: func() { c.muted = c.showing != w }})
+	c.enqueue(task{do: func() { c.muted = c.showing != w }})
 	c.session.ViewSlotChange(slot, s)
-	c.post(cue{do: func() { c.muted = false }})
+	c.enqueue(task{do: func() { c.muted = false }})
 }
 
 // openElsewhere has the session open b, in a world that exists for this call only.
@@ -138,9 +125,9 @@ type standIn struct {
 func (s standIn) Inventory(*world.Tx, cube.Pos) *inventory.Inventory { return s.inv }
 func (standIn) AddViewer(block.ContainerViewer, *world.Tx, cube.Pos) {}
 
-// opened turns a stand-in's ContainerOpen into its cart's, and reports whether pk
+// windowOpened turns a stand-in's ContainerOpen into its cart's, and reports whether pk
 // is to be written.
-func (c *Client) opened(pk *packet.ContainerOpen) bool {
+func (c *Client) windowOpened(pk *packet.ContainerOpen) bool {
 	if pk.WindowID == protocol.WindowIDInventory {
 		// This one carries the player's own position, which may be any height.
 		return true
@@ -153,7 +140,8 @@ func (c *Client) opened(pk *packet.ContainerOpen) bool {
 		return false
 	case windowY:
 		w := c.opening
-		if c.opening = nil; w == nil {
+		c.opening = nil
+		if w == nil {
 			break
 		}
 		c.showing, c.windowID = w, pk.WindowID
@@ -169,9 +157,9 @@ func (c *Client) opened(pk *packet.ContainerOpen) bool {
 	return true
 }
 
-// shut notes a window closing, whoever closed it, and reports whether pk is to
+// windowClosed notes a window closing, whoever closed it, and reports whether pk is to
 // be written.
-func (c *Client) shut(pk *packet.ContainerClose) bool {
+func (c *Client) windowClosed(pk *packet.ContainerClose) bool {
 	c.blockWindow.Store(nil)
 	if c.voidID != 0 && pk.WindowID == c.voidID {
 		c.voidID = 0
@@ -191,8 +179,4 @@ func (w *Window) containerType() byte {
 		return protocol.ContainerTypeHopper
 	}
 	return protocol.ContainerTypeContainer
-}
-
-func blockAt(pos protocol.BlockPos) *cube.Pos {
-	return &cube.Pos{int(pos[0]), int(pos[1]), int(pos[2])}
 }

@@ -20,8 +20,8 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 	pass := true
 	switch pk := pk.(type) {
 	case *packet.SetTime:
-		if pk.Time == cueTime {
-			c.play()
+		if pk.Time == markerTime {
+			c.runTask()
 			return nil
 		}
 	case *packet.AddActor:
@@ -34,7 +34,7 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 			return nil
 		}
 	case *packet.AddPlayer:
-		c.addPerson(pk)
+		c.addPlayer(pk)
 		return nil
 	case *packet.RemoveActor:
 		c.remove(uint64(pk.EntityUniqueID))
@@ -50,9 +50,9 @@ func (c *Client) WritePacket(pk packet.Packet) error {
 	case *packet.MovePlayer:
 		c.teleported(pk)
 	case *packet.ContainerOpen:
-		pass = c.opened(pk)
+		pass = c.windowOpened(pk)
 	case *packet.ContainerClose:
-		pass = c.shut(pk)
+		pass = c.windowClosed(pk)
 	case *packet.InventoryContent:
 		if pk.WindowID == protocol.WindowIDUI {
 			c.ui.Store(pk)

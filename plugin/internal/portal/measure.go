@@ -49,7 +49,10 @@ func outline(pos cube.Pos, at func(cube.Pos) world.Block) (g gate, whole bool) {
 	if !ok {
 		return g, false
 	}
-	lit := func(pos cube.Pos) bool { b, ok := at(pos).(block.Portal); return ok && b == sheet }
+	lit := func(pos cube.Pos) bool {
+		b, ok := at(pos).(block.Portal)
+		return ok && b == sheet
+	}
 	edge := func(pos cube.Pos, face cube.Face) cube.Pos {
 		for i := 0; i < maxSide && lit(pos.Side(face)); i++ {
 			pos = pos.Side(face)
