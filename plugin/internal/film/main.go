@@ -3,7 +3,7 @@
 // round, and run it beside the server:
 //
 //	go run . -demo -offline
-//	go run ./docs/film
+//	go run ./plugin/internal/film
 package main
 
 import (
