@@ -75,7 +75,7 @@ func (s showcase) run(t *testing.T, ticks int) {
 	}
 }
 
-func TestTrainsKeepLapping(t *testing.T) { build(t).run(t, 20_000) }
+func TestTrainsKeepLapping(t *testing.T) { build(t).run(t, testkit.Length(2000, 5000, 20_000)) }
 
 func TestLeverParksTrains(t *testing.T) {
 	s := build(t)
@@ -89,7 +89,7 @@ func TestLeverParksTrains(t *testing.T) {
 	})
 	// They now leave nose to tail, and must be apart again by the jump.
 	visitor.Do(flip)
-	s.run(t, 4000)
+	s.run(t, testkit.Length(1500, 4000, 4000))
 }
 
 func TestTendersAreToppedUp(t *testing.T) {

@@ -319,6 +319,7 @@ func TestKeepDistanceSwitch(t *testing.T) {
 // Points that change at random send each train along the main line or round a passing
 // loop. Each arm has a station, from which trains race for the merge.
 func TestFiveTrainsShareALoop(t *testing.T) {
+	testkit.SkipShort(t)
 	w := testkit.NewWorld(t)
 	w.SetTickRange(0)
 	loop := w.Lay("copper E80 S30 W80 N30")

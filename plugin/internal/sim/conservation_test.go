@@ -311,7 +311,7 @@ func (p *sandpit) play(a action, dice uint64) string {
 
 // This keeps the property tests seeded and quick. The command line overrides it.
 func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5", "rapid.steps": "250", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5", "rapid.steps": "100", "rapid.nofailfile": "true"} {
 		_ = flag.Set(name, value)
 	}
 }

@@ -147,6 +147,7 @@ func TestNilHandlerRemovesTheHandler(t *testing.T) {
 }
 
 func TestHandlerMayDoAnythingInAnyEvent(t *testing.T) {
+	testkit.SkipShort(t)
 	eachTrain := func(f func(tx *world.Tx, t *locomotive.Train)) func(*outing, *world.Tx, *cart.Cart) {
 		return func(o *outing, tx *world.Tx, _ *cart.Cart) {
 			for _, train := range o.w.Trains.Loaded(tx) {

@@ -16,10 +16,12 @@ import (
 )
 
 func TestCargoShuttle(t *testing.T) {
+	testkit.SkipShort(t)
 	runCargoShuttle(t, world.Config{Synchronous: true})
 }
 
 func TestCargoShuttleInAWorldThatUnloads(t *testing.T) {
+	testkit.SkipShort(t)
 	testkit.Bubble(t, func(t *testing.T) {
 		// Land is unloaded soon after the train has let go of it.
 		runCargoShuttle(t, world.Config{ChunkUnloadInterval: 5 * time.Second})
@@ -116,6 +118,7 @@ func runCargoShuttle(t *testing.T, conf world.Config) {
 // TestShuttleKeepsFuelAndFreightApart runs the cargo shuttle of the guide, whose tender
 // passes over both hoppers on every trip.
 func TestShuttleKeepsFuelAndFreightApart(t *testing.T) {
+	testkit.SkipShort(t)
 	for _, freight := range []world.Item{item.RawIron{}, item.Charcoal{}, block.Log{}} {
 		w := testkit.NewWorld(t)
 		track := w.Lay("E31")
@@ -148,6 +151,7 @@ func TestShuttleKeepsFuelAndFreightApart(t *testing.T) {
 }
 
 func TestRestoredTenderKeepsItsFuel(t *testing.T) {
+	testkit.SkipShort(t)
 	folder, conf := t.TempDir(), world.Config{Synchronous: true}
 	w := testkit.OpenSaved(t, testkit.NewTrains(t), conf, folder)
 	train := w.Train(w.Lay("E10")[6], cart.Chest, cart.Chest)

@@ -30,9 +30,7 @@ func RunAlone(t *testing.T) bool {
 	if name, alone := os.LookupEnv(aloneVariable); alone {
 		return name != t.Name()
 	}
-	if testing.Short() {
-		t.Skip("plays on a server")
-	}
+	SkipShort(t)
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestStopOnAFullDiskLeavesTheLastGoodSave(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, "")
 	// The first world is new, and the second has been saved once.
 	for range 2 {
@@ -24,6 +25,7 @@ func TestStopOnAFullDiskLeavesTheLastGoodSave(t *testing.T) {
 }
 
 func TestKillWhileTheWorldClosesKeepsItsSettings(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, "")
 	serve(t, dir).stop(os.Interrupt)
 	level := filepath.Join(dir, "world", "level.dat")

@@ -276,6 +276,7 @@ func (t *turnover) add(before, after stocktake) {
 func (t *turnover) complete() bool { return min(t.deliveries, t.playersDiamonds, t.playersCarts) > 0 }
 
 func TestKillLosesNothing(t *testing.T) {
+	t.Parallel()
 	f := &freight{t: t, dir: folder(t, "[Saving]\nAutosaveSeconds = 0.05\n")}
 	f.visit(f.build)
 	last, saved := f.count(), turnover{}

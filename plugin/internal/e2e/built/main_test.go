@@ -3,6 +3,7 @@ package built_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -33,6 +34,13 @@ const (
 var binary func() (string, error)
 
 func TestMain(m *testing.M) {
+	// These tests mostly wait for their servers. The command line overrides this.
+	_ = flag.Set("test.parallel", "4")
+	flag.Parse()
+	if testing.Short() {
+		fmt.Println("-short skips the built server")
+		return
+	}
 	dir, err := os.MkdirTemp("", "trains")
 	if err != nil {
 		panic(err)
@@ -243,6 +251,7 @@ func (p *process) leaves(names ...string) {
 }
 
 func TestSignalsStopTheServerCleanly(t *testing.T) {
+	t.Parallel()
 	for _, sig := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
 		p := serve(t, folder(t, ""))
 		b := p.join("Alex")
@@ -256,6 +265,7 @@ func TestSignalsStopTheServerCleanly(t *testing.T) {
 }
 
 func TestInterruptDuringStartUp(t *testing.T) {
+	t.Parallel()
 	for _, demo := range []string{"-demo=false", "-demo"} {
 		p := execute(t, folder(t, ""), "-offline", demo)
 		// The worlds have yet to be opened at this point.
@@ -265,6 +275,7 @@ func TestInterruptDuringStartUp(t *testing.T) {
 }
 
 func TestFirstStartWritesTheConfig(t *testing.T) {
+	t.Parallel()
 	// A file in the world's place ends the run before it takes the default port.
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "world"), "")
@@ -274,12 +285,13 @@ func TestFirstStartWritesTheConfig(t *testing.T) {
 	p.leaves("mine.toml", "world")
 
 	written, _ := os.ReadFile(filepath.Join(dir, "mine.toml"))
-	if shipped, err := os.ReadFile("config.toml"); err != nil || string(written) != string(shipped) {
+	if shipped, err := os.ReadFile("../../../../config.toml"); err != nil || string(written) != string(shipped) {
 		t.Errorf("the new file is not the commented config.toml (%v):\n%s", err, written)
 	}
 }
 
 func TestCheck(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	p := execute(t, dir, "-check")
 	p.exits(1)
@@ -306,6 +318,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestBadStartsSayWhy(t *testing.T) {
+	t.Parallel()
 	taken, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -336,6 +349,7 @@ func TestBadStartsSayWhy(t *testing.T) {
 }
 
 func TestDamagedCartStoreStopsStartUp(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, "")
 	store := filepath.Join("world", "trains")
 	if err := os.MkdirAll(filepath.Join(dir, store), 0o755); err != nil {
@@ -348,6 +362,7 @@ func TestDamagedCartStoreStopsStartUp(t *testing.T) {
 }
 
 func TestOnlyOfflineMakesEveryoneAnOperator(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, "[Server]\nAuthEnabled = false\n[Trains]\nOperators = [\"Alex\"]\n")
 	for flag, want := range map[string]bool{"-offline": true, "-offline=false": false} {
 		p := execute(t, dir, flag).ready()
@@ -363,6 +378,7 @@ func TestOnlyOfflineMakesEveryoneAnOperator(t *testing.T) {
 }
 
 func TestDemo(t *testing.T) {
+	t.Parallel()
 	p := serve(t, folder(t, ""), "-demo")
 	const status = `train 1 at (.*), +(\d+\.\d) blocks/s, 8 carts, fuel +\d+ s \| train \d+ at .*\n`
 	// Lines come by the clock, so two of them may have no tick between.
@@ -381,6 +397,7 @@ func TestDemo(t *testing.T) {
 }
 
 func TestConsole(t *testing.T) {
+	t.Parallel()
 	p := serve(t, folder(t, ""), "-demo")
 	p.console("/train stop 1\n\n  train   list \r\nfly")
 	p.await(`Stopped train 1\.`)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestRunsOnAsABackgroundJob(t *testing.T) {
+	t.Parallel()
 	p := serve(t, folder(t, ""))
 	// A terminal sends this to a job in the background that reads from it.
 	if err := p.cmd.Process.Signal(syscall.SIGTTIN); err != nil {
@@ -19,6 +20,7 @@ func TestRunsOnAsABackgroundJob(t *testing.T) {
 }
 
 func TestSecondServerOnOneWorld(t *testing.T) {
+	t.Parallel()
 	first := serve(t, folder(t, ""))
 	second := execute(t, first.dir, "-offline")
 	second.exits(1)

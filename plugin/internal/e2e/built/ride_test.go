@@ -144,6 +144,7 @@ func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float
 }
 
 func TestBuildAndRideATrain(t *testing.T) {
+	t.Parallel()
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
