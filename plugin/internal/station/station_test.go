@@ -261,6 +261,7 @@ func TestStationHoldsForAnotherTrainBesidesItsOwnDetector(t *testing.T) {
 }
 
 func TestStationTurnsATrainThatIsSentStraightBack(t *testing.T) {
+	testkit.SkipShort(t)
 	for _, bed := range []string{"", "copper ", "oxidised "} {
 		for _, trailers := range []int{0, 1, 7} {
 			for after := range 16 {

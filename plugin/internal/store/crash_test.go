@@ -262,6 +262,7 @@ func receipt(f *testkit.Folder) string {
 }
 
 func TestCartRemovedJustBeforeTheEndIsTheOnlyOneGone(t *testing.T) {
+	testkit.SkipShort(t)
 	testkit.Bubble(t, func(t *testing.T) {
 		for _, synchronous := range []bool{true, false} {
 			for _, end := range []string{"close", "kill"} {

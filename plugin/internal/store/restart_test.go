@@ -25,6 +25,7 @@ import (
 // TestRestartLeavesNoTrace runs each scene twice, once with a restart at an awkward
 // moment, and wants the same of both in every tick from then on.
 func TestRestartLeavesNoTrace(t *testing.T) {
+	testkit.SkipShort(t)
 	for name, play := range map[string]func(w *testkit.World){
 		"two trains on a loop": func(w *testkit.World) {
 			track := w.Lay("E20 S10 W20 N10")
@@ -232,6 +233,7 @@ func vanillaFolder(t *testing.T) *testkit.Folder {
 }
 
 func TestVanillaCartsAreTakenOverOnce(t *testing.T) {
+	testkit.SkipShort(t)
 	for name, next := range map[string]func(f *testkit.Folder) *testkit.Folder{
 		"restart":                func(f *testkit.Folder) *testkit.Folder { f.Close(); return f },
 		"kill before any save":   (*testkit.Folder).Copy,

@@ -178,6 +178,7 @@ func TestNothingPassesHeadOn(t *testing.T) {
 }
 
 func TestNothingPassesThroughAtACrossing(t *testing.T) {
+	testkit.SkipShort(t)
 	for offset := range 16 {
 		w := testkit.NewWorld(t, testkit.NoKeepDistance)
 		across := w.LayAt(testkit.At(60, 0, -60), "copper S260")

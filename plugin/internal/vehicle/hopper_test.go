@@ -178,6 +178,7 @@ func hover(tx *world.Tx, pos mgl64.Vec3, s item.Stack) *world.EntityHandle {
 }
 
 func TestHopperCartCollectsTheSameWhereverTheTickFalls(t *testing.T) {
+	testkit.SkipShort(t)
 	const runUp, phases = 75, 12
 	for _, bed := range []string{"stone", "copper", "exposed", "weathered", "oxidised"} {
 		for name, tc := range map[string]struct {

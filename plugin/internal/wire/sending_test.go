@@ -153,6 +153,7 @@ func (c *wiretap) cartMoves() (to []mgl64.Vec3) {
 }
 
 func TestCheaperSendingDoesNotShow(t *testing.T) {
+	testkit.SkipShort(t)
 	// Each delay has the train come to rest in a different one of a far viewer's six ticks.
 	for delay := range 6 {
 		w := testkit.NewWorld(t)
