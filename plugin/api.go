@@ -53,7 +53,7 @@ func (t *Trains) Riding(p *player.Player) (*cart.Cart, bool) { return t.sim.Ridi
 type Stats struct {
 	// Carts and Trains are those loaded. Unloaded counts the other carts.
 	Carts, Trains, Unloaded int
-	// Unattended is the trains that keep their land loaded.
+	// Unattended is the trains that hold land loaded for themselves.
 	Unattended int
 	// Tick is the time that the plugin takes in a tick, averaged over about a second.
 	Tick time.Duration

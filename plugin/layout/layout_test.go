@@ -19,7 +19,7 @@ func TestLoopCanBeFollowedAllTheWayRound(t *testing.T) {
 	}
 	w.Do(func(tx *world.Tx) {
 		for i, p := range track {
-			if next, _, stop := railphysics.Follow(vehicle.Enter(tx).Land(), p); stop != railphysics.Clear || next != track[(i+1)%len(track)] {
+			if next, _, stop := railphysics.Follow(vehicle.Enter(tx).KnownLand(), p); stop != railphysics.Clear || next != track[(i+1)%len(track)] {
 				t.Errorf("piece %d leads to %+v, with stop %d", i, next, stop)
 			}
 		}

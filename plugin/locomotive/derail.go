@@ -45,9 +45,3 @@ func (e *engine) Riders(tx *vehicle.Tx) iter.Seq[*player.Player] {
 		}
 	}
 }
-
-// UnderWay reports whether the train is lit and can still get anywhere.
-func (e *engine) UnderWay() bool {
-	b := e.loco.Body()
-	return e.fire.Lit && !e.loco.Dead() && (b.OnRails || !b.Grounded || b.HorizontalSpeed() > 0)
-}

@@ -98,7 +98,7 @@ func (e *engine) Apply(tx *vehicle.Tx) {
 	}
 	e.shed(tx)
 	if e.fire.Fuel > 0 {
-		e.couple(tx, tx.Land(), tx.Rules.Trains.MaxTrailers)
+		e.couple(tx, tx.KnownLand(), tx.Rules.Trains.MaxTrailers)
 	}
 }
 

@@ -45,10 +45,10 @@ func (e *engine) followPoweredRail(tx *vehicle.Tx) {
 	boosted, toggles := e.loco.TakeBoost(), tx.Rules.Trains.PoweredRailToggle
 	var rail railphysics.Rail
 	if b := e.loco.Body(); b.OnRails && toggles {
-		rail = tx.Land().Cell(b.Piece.Pos()).Rail
+		rail = tx.KnownLand().Cell(b.Piece.Pos()).Rail
 	}
 	e.fire.Parked = rail.Brakes()
-	e.justParked = e.fire.Lit && e.fire.Parked
+	e.justParked = e.justParked || e.fire.Lit && e.fire.Parked
 	if e.fire.Parked || rail.Boosts() || boosted && toggles {
 		e.updateLit()
 	}

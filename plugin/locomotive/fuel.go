@@ -105,7 +105,7 @@ func (e *engine) Refuel(tx *vehicle.Tx) {
 		return
 	}
 	c := e.Tender()
-	if c == nil || t.revision == e.revision && t.changes == c.CargoChanges() || !e.movable() {
+	if c == nil || t.revision == e.revision && t.changes == c.CargoChanges() {
 		return
 	}
 	t.revision, t.changes = e.revision, c.CargoChanges()

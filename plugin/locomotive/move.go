@@ -34,26 +34,36 @@ func (e *engine) Yield(speed float64) {
 	e.limit.lower(speed, Following)
 }
 
-// Prepare starts the tick of the train, and reports whether it may run in it. A train
-// runs or halts as a whole.
-func (e *engine) Prepare(tx *vehicle.Tx) bool {
-	if !e.movable() {
-		e.halted = true
-		return false
-	}
-	e.limit = speedLimit{}
+// Prepare starts the tick of the train.
+func (e *engine) Prepare(tx *vehicle.Tx) {
+	e.limit, e.halted = speedLimit{}, false
 	e.followPoweredRail(tx)
-	return true
 }
 
-func (e *engine) movable() bool {
+// Halt is called in place of Move for a train that has to wait for land. It keeps its speed.
+func (e *engine) Halt() { e.halted = e.Active() }
+
+// InView reports whether all of the train is in land that has a viewer, and free to move.
+func (e *engine) InView() bool {
 	return !slices.ContainsFunc(e.carts, func(c *vehicle.Cart) bool { return !c.Movable() })
 }
 
+// NeedsLand reports whether the train cannot run on remembered track as it is.
+func (e *engine) NeedsLand() bool {
+	// Nothing looks behind a locomotive that rolls backwards.
+	return e.loco.Body().Reversed || !e.rake.InLine() || e.rake.Jumping(e.loco) || slices.ContainsFunc(e.carts, (*vehicle.Cart).NeedsLand)
+}
+
+// Active reports whether the train would do anything by itself in its next tick.
+func (e *engine) Active() bool {
+	b := e.loco.Body()
+	return !e.loco.Dead() && (b.HorizontalSpeed() > 0 || !b.OnRails && !b.Grounded || e.fire.Lit && b.OnRails)
+}
+
 // Move moves the locomotive and then its trailers.
-func (e *engine) Move(tx *vehicle.Tx) {
+func (e *engine) Move(tx *vehicle.Tx, land vehicle.Land) {
 	loco := e.loco
-	e.step = loco.Step(tx, e.drive(tx.Rules))
+	e.step = loco.Step(tx, land, e.drive(tx.Rules))
 	if e.step.Held {
 		e.jump.overrun += e.step.Distance
 	}

@@ -1,7 +1,6 @@
 package locomotive
 
 import (
-	"slices"
 	"time"
 
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
@@ -31,7 +30,7 @@ const (
 	OutOfFuel
 	// Derailed trains have had their locomotive come to rest on the ground. They burn nothing.
 	Derailed
-	// Halted trains are lit, but have come to the edge of loaded land or are beyond it.
+	// Halted trains are lit, but wait for land to load.
 	Halted
 )
 
@@ -52,7 +51,7 @@ type Summary struct {
 // Summary describes the train.
 func (e *engine) Summary() Summary {
 	s := Summary{ID: e.loco.ID(), Position: e.loco.Position(), Trailers: len(e.carts) - 1, Fuel: e.fire.Fuel}
-	halted := e.halted || slices.ContainsFunc(e.carts, func(c *vehicle.Cart) bool { return !c.InView() })
+	halted := e.halted || !e.loco.Registry().Current().Rules.Railway.Unattended && !e.InView()
 	if !halted {
 		s.Speed = e.loco.Speed() * vehicle.TicksPerSecond
 	}

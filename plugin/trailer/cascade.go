@@ -24,7 +24,7 @@ const (
 
 // Cascade brings each trailer to its place behind loco, which has just moved.
 func (r *Rake) Cascade(tx *vehicle.Tx, loco *vehicle.Cart) {
-	land, speed := tx.Land(), loco.Speed()
+	land, speed := tx.KnownLand(), loco.Speed()
 	if n := len(r.Trailers); n > 0 {
 		r.Trail.Reach(land, r.place(n-1)-railphysics.SnapRange-speed)
 		r.read(land, r.place(n-1)-speed)
@@ -197,7 +197,7 @@ func (r *Rake) clear(t *Trailer, first, last int, target float64) bool {
 func (r *Rake) wait(tx *vehicle.Tx, t *Trailer, speed float64, ahead *vehicle.Cart) {
 	probe := r.Trail.Probe()
 	span := probe.Seek(t.At)
-	if r.snap(tx.Land(), t, span, probe.Index, t.At, 0, false) != snapped {
+	if r.snap(tx.KnownLand(), t, span, probe.Index, t.At, 0, false) != snapped {
 		t.tow(tx, speed, ahead)
 	}
 }

@@ -6,6 +6,8 @@
 package trailer
 
 import (
+	"slices"
+
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -48,6 +50,11 @@ func (r *Rake) Tail() float64 {
 		return r.Trailers[n-1].At
 	}
 	return r.place(n - 1)
+}
+
+// InLine reports whether every trailer is on the trail.
+func (r *Rake) InLine() bool {
+	return !slices.ContainsFunc(r.Trailers, func(t Trailer) bool { return !t.OnTrail })
 }
 
 // Jumping reports whether a trailer has yet to cross a gap that loco is over or beyond.

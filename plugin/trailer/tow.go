@@ -25,7 +25,7 @@ func (t *Trailer) coast(tx *vehicle.Tx, speed float64, ahead *vehicle.Cart, towe
 	c.Body().Tow(min(speed, t.room(ahead)))
 	d := c.Drive()
 	d.Towed = towed
-	c.Step(tx, d)
+	c.Step(tx, tx.LandInView(), d)
 }
 
 // room returns how far t can go straight on before it meets the cart ahead. The carts

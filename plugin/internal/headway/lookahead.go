@@ -35,6 +35,8 @@ type Lookahead struct {
 	Until float64
 	// Kept is the reading before which Spans is as it was before the last Update.
 	Kept float64
+	// Stop is why Spans ends short of Until, if it does.
+	Stop railphysics.Stop
 
 	rails []railphysics.Rail
 }
@@ -42,7 +44,7 @@ type Lookahead struct {
 // Update brings a up to date with t and with the track.
 func (a *Lookahead) Update(land vehicle.Land, t *locomotive.Engine) {
 	loco, trail := t.Locomotive(), t.Trail()
-	a.Kept, a.Until = math.Inf(1), trail.Head
+	a.Kept, a.Until, a.Stop = math.Inf(1), trail.Head, railphysics.Clear
 	if !loco.OnRails() || len(trail.Spans) == 0 {
 		a.Spans, a.Kept = a.Spans[:0], trail.Head
 		return
@@ -72,6 +74,7 @@ func (a *Lookahead) Update(land vehicle.Land, t *locomotive.Engine) {
 	for last := a.Spans[len(a.Spans)-1]; last.End() <= a.Until; {
 		next, _, stop := railphysics.Follow(land, last.Piece)
 		if stop != railphysics.Clear {
+			a.Stop = stop
 			return
 		}
 		last = railphysics.Span{Piece: next, Start: last.End()}

@@ -28,7 +28,8 @@ var (
 	StatusBecause = text2[Text, Text]("halted.because", "{{.Status}} ({{.Reason}})", "Status", "Reason")
 	UnattendedOff = text("halted.unattendedOff", "unattended running is off")
 	LandLoading   = text("halted.landLoading", "the land ahead is still loading")
-	PlacesTaken   = plural("halted.placesTaken", "the only unattended place is taken", "all {{.Count}} unattended places are taken")
+	PlacesTaken   = plural("halted.placesTaken", "the only place for loading land is taken", "all {{.Count}} places for loading land are taken")
+	NoPlaces      = text("halted.noPlaces", "MaxUnattended is 0, so no train may load land")
 )
 
 // TrainLine is the line that stands for a train in /train info and list.
@@ -63,7 +64,7 @@ type StatsLine struct {
 var statsLine = declare(i18n.Message{
 	ID: "stats.world",
 	Other: `{{.World}}: {{.Carts}} and {{.Trains}} loaded, {{.Unloaded}} unloaded, ` +
-		`{{.Unattended}} running unattended, {{printf "%.3f" .Milliseconds}} ms a tick`,
+		`{{.Unattended}} holding land, {{printf "%.3f" .Milliseconds}} ms a tick`,
 }, "World", "Carts", "Trains", "Unloaded", "Unattended", "Milliseconds")
 
 // Text returns the line.

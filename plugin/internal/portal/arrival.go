@@ -53,7 +53,7 @@ func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
 		if r.outcome != Found {
 			continue
 		}
-		tx.Land().Recheck()
+		tx.KnownLand().Recheck()
 		for _, t := range r.trips[:min(len(r.trips), left)] {
 			body, ok := g.room(tx, exit.Arrive(t.body))
 			if !ok {
@@ -122,7 +122,7 @@ func (g *Gateway) Emerge(tx *vehicle.Tx, c *vehicle.Cart) {
 	if !c.OnRails() {
 		return
 	}
-	b, ok := firstFree(tx.LoadedLand(nil), *c.Body(), func(box cube.BBox) bool {
+	b, ok := firstFree(tx.KnownLand(), *c.Body(), func(box cube.BBox) bool {
 		return slices.ContainsFunc(tx.Carts.Within(box), func(other *vehicle.Cart) bool { return other != c })
 	})
 	if pos := chunkAt(b.Pos); ok && b.Pos != c.Position() && (pos == chunkAt(c.Position()) || g.takes(tx, pos)) {

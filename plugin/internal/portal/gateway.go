@@ -70,3 +70,6 @@ func touchesPortal(land vehicle.Land, c *vehicle.Cart) bool {
 	}
 	return false
 }
+
+// Busy reports whether any cart is waiting in a portal.
+func (g *Gateway) Busy() bool { return len(g.crossings) > 0 }

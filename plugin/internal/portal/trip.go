@@ -81,7 +81,7 @@ func (x *crossing) prune(tx *vehicle.Tx) {
 	x.queues = slices.DeleteFunc(x.queues, func(l *queue) bool {
 		for _, t := range l.trips {
 			// The wait may be long, and the portal be put out meanwhile.
-			if (tx.Tick()+t.cart.ID())%retryTicks == 0 && t.cart.InView() && !touchesPortal(tx.Land(), t.cart) {
+			if (tx.Tick()+t.cart.ID())%retryTicks == 0 && t.cart.InView() && !touchesPortal(tx.KnownLand(), t.cart) {
 				t.end()
 			}
 		}

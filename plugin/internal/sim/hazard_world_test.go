@@ -314,14 +314,16 @@ func (h *heath) desert() {
 	settings.Railway.MaxUnattended = 1
 	h.must(h.w.Trains.Apply(settings))
 	siding := h.w.Wall(h.w.LayAt(cube.Pos{0, heathLevel, 1000}, "E8"))
-	id := h.w.Train(siding[1]).ID()
-	h.books.made.carts++
+	id := h.w.Train(siding[2], cart.Hopper).ID()
+	h.books.made.carts += 2
 	h.await("a free place", func(_ *world.Tx, stats plugin.Stats) bool { return stats.Unattended == 1 })
 	h.w.Do(func(tx *world.Tx) {
 		train, _ := h.w.Trains.Train(tx, id)
-		train.Locomotive().Remove(tx)
+		for _, c := range train.Carts() {
+			c.Remove(tx)
+		}
 	})
-	h.books.made.carts--
+	h.books.made.carts -= 2
 	h.must(h.w.Trains.Apply(testkit.Settings()))
 }
 

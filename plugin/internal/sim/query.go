@@ -126,11 +126,11 @@ func (s *Server) Stats(tx *world.Tx) (stats Stats) {
 		if t.Locomotive().Attached() {
 			stats.Trains++
 		}
-		if t.ticket != nil {
+		if t.ticket.Held() {
 			stats.Unattended++
 		}
 	}
-	if stats.Carts > 0 {
+	if stats.Carts > 0 || w.clock.wanted.Load() {
 		stats.Tick = w.cost
 	}
 	return stats

@@ -17,10 +17,14 @@ type storeWorld struct{ *World }
 func (w storeWorld) Loading(pos world.ChunkPos) {
 	w.carts.ChunkLoading(pos)
 	w.arriving.add(pos)
-	w.scheduleSync()
+	w.wake()
 }
 
-func (w storeWorld) Stored(world.ChunkPos, *chunk.Column) { w.carts.ChunkStored() }
+func (w storeWorld) Stored(pos world.ChunkPos, col *chunk.Column) {
+	w.carts.ChunkStored()
+	w.track.Stored(pos, col)
+	w.wake()
+}
 
 func (w storeWorld) Saving(tx *world.Tx) {
 	w.enter(tx).CheckEntities()
@@ -90,6 +94,5 @@ func (w *World) restore(tx *vehicle.Tx, rec *store.Record) {
 	if t := trainOf(carts[0]); t != nil {
 		t.Restore(tx, rec.Train.Fire, rec.Train.Rake, carts[1:])
 		t.call.State = rec.Train.Call
-		t.Wake(tx)
 	}
 }

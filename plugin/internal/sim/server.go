@@ -54,14 +54,17 @@ func NewServer(settings config.Settings, h Handler, log *slog.Logger) *Server {
 	s.Saver = store.NewSaver(log, s.Hub)
 	s.worlds.Store(new([]*World))
 	s.setPolicy(settings, h)
-	s.places.Freed = s.scheduleSync
 	s.Hub.BlockOpened = func(tx *world.Tx, pos cube.Pos) { terrain.MarkAround(tx, pos) }
-	s.Hub.SignWritten = func(tx *world.Tx, p *player.Player, pos cube.Pos) {
-		if s.worldOf(tx.World()) != nil && s.rules().Railway.Stations {
-			station.Review(tx, p, pos)
-		}
-	}
+	s.Hub.SignWritten = s.signWritten
 	return s
+}
+
+func (s *Server) signWritten(tx *world.Tx, p *player.Player, pos cube.Pos) {
+	if w := s.worldOf(tx.World()); w != nil && s.rules().Railway.Stations {
+		w.track.Written(tx, pos, p.UUID())
+		w.wake()
+		station.Review(tx, p, pos)
+	}
 }
 
 // Settings returns the settings in force.
@@ -76,7 +79,9 @@ func (s *Server) Apply(settings config.Settings) {
 	s.mu.Lock()
 	s.setPolicy(settings, s.handler())
 	s.mu.Unlock()
-	s.scheduleSync()
+	for _, w := range *s.worlds.Load() {
+		w.wake()
+	}
 }
 
 // Handle makes h the handler from each world's next transaction on.
@@ -88,7 +93,9 @@ func (s *Server) Handle(h Handler) {
 
 func (s *Server) setPolicy(settings config.Settings, h Handler) {
 	settings.Trains.Operators = slices.Clone(settings.Trains.Operators)
-	s.policy.Store(&policy{settings, h, vehicle.NewRules(settings, cartHandler{h})})
+	rules := vehicle.NewRules(settings, cartHandler{h})
+	s.policy.Store(&policy{settings, h, rules})
+	s.places.SetLimit(rules.Railway.MaxUnattended)
 }
 
 func (s *Server) rules() *vehicle.Rules { return s.policy.Load().rules }
@@ -134,12 +141,6 @@ func (s *Server) worldOf(of *world.World) *World {
 		}
 	}
 	return nil
-}
-
-func (s *Server) scheduleSync() {
-	for _, w := range *s.worlds.Load() {
-		w.scheduleSync()
-	}
 }
 
 // cartHandler passes the engine's events on to a host.

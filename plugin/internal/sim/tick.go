@@ -13,42 +13,59 @@ import (
 // same world gives the same result every time.
 func (w *World) tick(worldTx *world.Tx) {
 	start := time.Now()
+	w.clock.ticked()
+	w.clock.wanted.Store(false)
+
 	tx := w.load(worldTx)
 	w.dispatch(tx)
 	w.move(tx)
 	w.apply(tx)
 	w.publish(tx)
+
 	w.cost += (time.Since(start) - w.cost) / vehicle.TicksPerSecond
 }
 
-// load takes in the carts and chunks that have come, looks around the carts, and lets
-// locomotives take the fuel for this tick. Handlers run here, and may do anything.
+// load takes in the carts, chunks and track that have come or changed, and lets locomotives
+// take the fuel for this tick. Handlers run here, and may do anything.
 func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 	tx := w.enter(worldTx)
+	w.track.Update(worldTx)
 	tx.StartTick()
 	w.dropEndedTrains()
+	newRules := w.rules != tx.Rules
+	w.rules = tx.Rules
 	for _, t := range w.trains {
+		if t.asleep && !newRules {
+			continue
+		}
+		w.awake = append(w.awake, t)
+		t.claimOnce(tx)
 		t.Refuel(tx)
 	}
 	return tx
 }
 
-// dispatch decides how fast each train may go. It moves nothing, and calls no handler.
+// dispatch decides whether and how fast each train may go. It moves nothing, and calls no handler.
 func (w *World) dispatch(tx *vehicle.Tx) {
-	w.claimForNewTrains(tx)
-	for _, t := range w.trains {
-		if t.Prepare(tx) {
-			t.lookAhead(tx)
-			w.running = append(w.running, t)
+	for _, t := range w.awake {
+		t.land = t.prepare(tx)
+		if t.land == nil {
+			t.Halt()
+		} else {
+			t.brake(tx)
 		}
 	}
 }
 
 // move is the physics. It calls no handler, and changes no block.
 func (w *World) move(tx *vehicle.Tx) {
-	for _, t := range w.running {
-		t.Move(tx)
+	for _, t := range w.awake {
+		if t.land != nil {
+			t.Move(tx, t.land)
+			t.needs.Ran()
+		}
 	}
+	land := tx.LandInView()
 	for _, c := range tx.Carts.Loose() {
 		if !c.Movable() {
 			continue
@@ -56,7 +73,7 @@ func (w *World) move(tx *vehicle.Tx) {
 		trailer.Expire(c)
 		leash.Expire(tx, c)
 		if !c.HasTag(vehicle.TagTrainMove) {
-			c.Step(tx, c.Drive())
+			c.Step(tx, land, c.Drive())
 		}
 	}
 }
@@ -64,8 +81,8 @@ func (w *World) move(tx *vehicle.Tx) {
 // apply lets carts and the world act on each other. Handlers run here, and may do anything.
 func (w *World) apply(tx *vehicle.Tx) {
 	tx.ApplyMoves()
-	for _, t := range w.running {
-		if !t.Locomotive().Dead() {
+	for _, t := range w.awake {
+		if t.land != nil && !t.Locomotive().Dead() {
 			t.call.Serve(tx, &t.Engine)
 			t.Apply(tx)
 		}
@@ -75,18 +92,25 @@ func (w *World) apply(tx *vehicle.Tx) {
 	tx.SyncEntities()
 }
 
-// publish tells viewers what has happened, and asks for the land that the next tick needs.
+// publish tells viewers what has happened, and asks for the land and the tick that come next.
 func (w *World) publish(tx *vehicle.Tx) {
-	for _, t := range w.trains {
+	busy, holdsLand := w.track.Watching() || w.arriving.any.Load() || w.portals.Busy(), false
+	for _, t := range w.awake {
 		t.ShowLeashes(tx)
 		tx.Show(t.Carts())
-		t.keepLand(tx)
+		busy = t.endTick(tx) || busy
+		holdsLand = holdsLand || t.ticket.Held()
 	}
 	loose := tx.Carts.Loose()
 	for i := range loose {
 		tx.Show(loose[i : i+1])
 	}
-	clear(w.running)
-	w.running = w.running[:0]
 	tx.EndTick()
+
+	clear(w.awake)
+	w.awake = w.awake[:0]
+	w.timekeeper.set(holdsLand || tx.Carts.Entities() > 0)
+	if busy {
+		w.wake()
+	}
 }

@@ -3,11 +3,12 @@ package sim
 import (
 	"slices"
 
+	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
-	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/ui"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -20,15 +21,21 @@ type train struct {
 	ahead  headway.Lookahead
 	claims headway.Claims
 	call   station.Call
-	// claimed is set once it has told other trains where it stands.
-	claimed bool
-	// ticket is nil unless the train keeps its land loaded.
-	ticket *chunkloader.Ticket
+	needs  chunkloader.Needs
+	ticket chunkloader.Ticket
+	// land is what it runs on in this tick, or nil if it does not run.
+	land vehicle.Land
+	// claimed is set once it has told other trains where it stands, and asleep while it
+	// has no entities and nothing to do.
+	claimed, asleep bool
 }
 
 func (w *World) newTrain(loco *vehicle.Cart) vehicle.Train {
 	t := &train{world: w, Engine: locomotive.NewEngine(loco, func() locomotive.Handler { return w.server.handler() })}
 	w.trains, w.byID[loco.ID()] = append(w.trains, t), t
+	// The survey then has a tick's start on the train.
+	w.track.Want(terrain.ChunkOf(cube.PosFromVec3(loco.Position())))
+	w.wake()
 	return t
 }
 
@@ -53,15 +60,17 @@ func (t *train) Lose(tx *vehicle.Tx, c *vehicle.Cart) {
 	if c == t.Locomotive() {
 		delete(t.world.byID, c.ID())
 		t.world.line.Release(&t.claims)
-		t.releaseLand(tx.Tx)
-		// No tick may come to take it off the list.
-		t.world.scheduleSync()
+		t.world.server.places.Release(tx.Tx, &t.ticket)
+		t.world.wake()
 	}
 	t.Engine.Lose(tx, c)
 }
 
 // Wake implements vehicle.Train.
-func (t *train) Wake(tx *vehicle.Tx) { tx.Later(t.keepLand) }
+func (t *train) Wake(*vehicle.Tx) {
+	t.asleep = false
+	t.world.wake()
+}
 
 func (w *World) dropEndedTrains() {
 	if len(w.trains) != len(w.byID) {
@@ -69,25 +78,45 @@ func (w *World) dropEndedTrains() {
 	}
 }
 
-// claimForNewTrains has the trains that have just been loaded claim their track. Claims are
-// not saved, and without them one train would run blind at the next for a tick.
-func (w *World) claimForNewTrains(tx *vehicle.Tx) {
-	for _, t := range w.trains {
-		if !t.claimed && t.Locomotive().Attached() {
-			t.claimed = true
-			t.lookAhead(tx)
-		}
+// claimOnce has a train that has just been loaded claim its track. Claims are not saved, and
+// without them one train would run blind at the next for a tick.
+func (t *train) claimOnce(tx *vehicle.Tx) {
+	if !t.claimed {
+		t.claimed = true
+		t.ahead.Update(tx.KnownLand(), &t.Engine)
+		t.brake(tx)
 	}
 }
 
-// lookAhead has t brake for the stations and the trains ahead of it.
-func (t *train) lookAhead(tx *vehicle.Tx) {
-	railway := &tx.Rules.Railway
-	if railway.Stations || railway.KeepDistance {
-		t.ahead.Update(tx.Land(), &t.Engine)
+// prepare starts the tick of t. It returns the land that t may run on, or nil if t has to wait.
+func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
+	unattended := tx.Rules.Railway.Unattended && t.Active()
+	if !unattended {
+		t.needs.Clear()
+		if !t.InView() {
+			return nil
+		}
 	}
+	t.Prepare(tx)
+	t.ahead.Update(tx.KnownLand(), &t.Engine)
+	if !unattended {
+		return tx.LandInView()
+	}
+	w := t.world
+	switch t.needs.Update(tx, chunkloader.Scene{Train: &t.Engine, Ahead: &t.ahead, Ticket: &t.ticket, Track: w.track, Forgetful: w.forgetful}) {
+	case chunkloader.OnKnownLand:
+		return tx.KnownLand()
+	case chunkloader.InView:
+		return tx.LandInView()
+	}
+	return nil
+}
+
+// brake has t brake for the stations and the trains ahead of it.
+func (t *train) brake(tx *vehicle.Tx) {
+	railway := &tx.Rules.Railway
 	if railway.Stations {
-		t.call.Plan(tx.Land(), &t.Engine, &t.ahead)
+		t.call.Plan(tx.KnownLand(), &t.Engine, &t.ahead)
 	} else {
 		t.call = station.Call{}
 	}
@@ -98,20 +127,18 @@ func (t *train) lookAhead(tx *vehicle.Tx) {
 	}
 }
 
-// keepLand keeps the land around t loaded if it is under way, and lets go if not.
-func (t *train) keepLand(tx *vehicle.Tx) {
-	railway := &tx.Rules.Railway
-	if railway.Unattended && t.UnderWay() {
-		t.ticket = t.world.server.places.Keep(tx.Tx, t.ticket, railway.MaxUnattended, t.Locomotive().Position(), len(t.Carts())-1)
-	} else {
-		t.releaseLand(tx.Tx)
+// endTick loads the land that t needs, and reports whether it needs the next tick too,
+// whether or not it is in view.
+func (t *train) endTick(tx *vehicle.Tx) (busy bool) {
+	if t.Locomotive().Dead() {
+		return true
 	}
-}
-
-// releaseLand gives up the ticket of t. tx is nil if its world has closed.
-func (t *train) releaseLand(tx *world.Tx) {
-	if t.ticket != nil {
-		t.world.server.places.Release(tx, t.ticket)
-		t.ticket = nil
+	unattended := tx.Rules.Railway.Unattended
+	if sign, ok := t.call.NeedsLand(); ok && unattended {
+		t.needs.Add(tx, sign)
 	}
+	t.world.server.places.Keep(tx, &t.ticket, &t.needs)
+	busy = unattended && t.Active() || !t.ticket.Idle()
+	t.asleep = !busy && !t.Locomotive().Attached()
+	return busy
 }

@@ -31,7 +31,7 @@ func (w *World) transfer(tx *vehicle.Tx, c *vehicle.Cart, dest *World, body rail
 	if dest == w {
 		w.enter(tx.Tx)
 	} else {
-		dest.carts.World().Do(dest.sync)
+		dest.carts.World().Do(dest.catchUp)
 	}
 }
 

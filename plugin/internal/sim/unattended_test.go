@@ -64,84 +64,92 @@ func awaitShelved(w *testkit.World) {
 }
 
 func TestUnattendedRunsInEveryDimension(t *testing.T) {
-	for name, pick := range map[string]func(emptyServer) *testkit.World{
+	for name, dimension := range map[string]func(emptyServer) *testkit.World{
 		"overworld": func(s emptyServer) *testkit.World { return s.overworld },
 		"nether":    func(s emptyServer) *testkit.World { return s.nether },
 		"end":       func(s emptyServer) *testkit.World { return s.end },
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			folder := t.TempDir()
-			s := openEmptyServer(t, folder)
-			w := pick(s)
-			track := w.Lay("copper E8 detector E1 plain E900")
-			detects := func(tx *world.Tx) bool { return tx.Block(track[8].Pos()).(rail.Block).Track().On }
-			// A wall holds the train on the detector until that has been seen to be on.
-			beyond := w.Block(track[9].Pos())
-			w.Wall(track[:9])
-			w.Train(track[4], cart.Chest, cart.Minecart)
-			w.Await("the detector to go on", detects)
-			w.Set(track[9].Pos(), beyond)
-			w.Await("the detector to go off", func(tx *world.Tx) bool { return !detects(tx) })
-			awaitTravel(w, 20)
-			s.close()
+			remote(t, func(t *testing.T, f *testkit.Folder) {
+				s := openEmptyServer(t, f.Dir)
+				w := dimension(s)
+				track := w.Lay("copper E8 detector E1 plain E900")
+				detects := func(tx *world.Tx) bool { return tx.Block(track[8].Pos()).(rail.Block).Track().On }
+				// A wall holds the train on the detector until that has been seen to be on.
+				beyond := w.Block(track[9].Pos())
+				w.Wall(track[:9])
+				w.Train(track[4], cart.Chest, cart.Minecart)
+				w.Await("the detector to go on", detects)
+				w.Set(track[9].Pos(), beyond)
+				w.Await("the detector to go off", func(tx *world.Tx) bool { return !detects(tx) })
+				awaitTravel(w, 20)
+				s.close()
 
-			w = pick(openEmptyServer(t, folder))
-			if got := awaitTravel(w, 70); got.Trailers != 2 {
-				t.Errorf("after a restart the train is %+v", got)
-			}
-			w.Await("the land behind to unload", func(tx *world.Tx) bool {
-				_, loaded := tx.BlockLoaded(track[0].Pos())
-				return !loaded
+				w = dimension(openEmptyServer(t, f.Dir))
+				if got := awaitTravel(w, 70); got.Trailers != 2 {
+					t.Errorf("after a restart the train is %+v", got)
+				}
+				w.Await("the land behind to unload", func(tx *world.Tx) bool {
+					_, loaded := tx.BlockLoaded(track[0].Pos())
+					return !loaded
+				})
 			})
 		})
 	}
 }
 
-func TestUnattendedPlaceGoesToAHaltedTrain(t *testing.T) {
-	t.Parallel()
-	s := openEmptyServer(t, t.TempDir(), unattendedLimit(1))
-	first := s.overworld.Train(s.overworld.Lay("E400")[4], cart.Minecart)
-	s.nether.Train(s.nether.Lay("E400")[4], cart.Minecart)
-	awaitShelved(s.nether)
-	awaitTravel(s.overworld, 2)
-	awaitTrain(s.nether, "the second train to be halted where it was put", func(s locomotive.Summary) bool {
-		return s.Status == locomotive.Halted && s.Position.X() == float64(testkit.Origin.X())+4.5
+func TestPlacesAreSharedByAllWorlds(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		s := openEmptyServer(t, f.Dir, unattendedLimit(1))
+		first := s.overworld.Train(s.overworld.Lay("E400")[4], cart.Hopper)
+		awaitTravel(s.overworld, 2)
+		s.nether.Train(s.nether.Lay("E400")[4], cart.Hopper)
+		awaitShelved(s.nether)
+		awaitTrain(s.nether, "the second train to be halted where it was put", func(s locomotive.Summary) bool {
+			return s.Status == locomotive.Halted && east(s) == 4
+		})
+
+		s.overworld.Do(first.Stop)
+		awaitTravel(s.nether, 2)
+		awaitShelved(s.overworld)
 	})
-
-	s.overworld.Do(first.Stop)
-	awaitTravel(s.nether, 2)
-	awaitShelved(s.overworld)
 }
-
 func TestUnattendedSettingsApplyAtOnce(t *testing.T) {
-	for name, off := range map[string]testkit.Option{
-		"switch":     func(s *config.Settings) { s.Railway.Unattended = false },
-		"limit":      unattendedLimit(0),
-		"all trains": func(s *config.Settings) { s.Trains.Enabled = false },
+	for name, c := range map[string]struct {
+		off     testkit.Option
+		trailer cart.Kind
+	}{
+		"switch":     {testkit.NoUnattended, cart.Minecart},
+		"limit":      {unattendedLimit(0), cart.Hopper},
+		"all trains": {func(s *config.Settings) { s.Trains.Enabled = false }, cart.Minecart},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w := openEmptyServer(t, t.TempDir()).overworld
-			w.Train(w.Lay("E400")[4], cart.Minecart)
-			awaitTravel(w, 1)
-			if err := w.Trains.Apply(testkit.Settings(off)); err != nil {
-				t.Fatal(err)
-			}
-			awaitShelved(w)
-			if err := w.Trains.Apply(testkit.Settings()); err != nil {
-				t.Fatal(err)
-			}
-			if got := awaitTravel(w, 2); got.Trailers != 1 {
-				t.Errorf("the train is %+v", got)
-			}
+			remote(t, func(t *testing.T, f *testkit.Folder) {
+				w := f.Unloading()
+				w.Train(w.Lay("E400")[4], c.trailer)
+				awaitTravel(w, 20)
+				f.Must(w.Trains.Apply(testkit.Settings(c.off)))
+				awaitShelved(w)
+				time.Sleep(time.Second)
+				before := w.List()[0]
+				time.Sleep(time.Second)
+				if now := w.List()[0]; now != before || now.Status != locomotive.Halted {
+					t.Errorf("the train has gone from %+v to %+v", before, now)
+				}
+				f.Must(w.Trains.Apply(testkit.Settings()))
+				if got := awaitTravel(w, 2); got.Trailers != 1 {
+					t.Errorf("the train is %+v", got)
+				}
+			})
 		})
 	}
 }
+func TestTrainThatMayNotRunUnattendedHaltsWhole(t *testing.T) {
+	remote(t, haltsWhole, testkit.NoUnattended)
+}
 
-func TestUnattendedBeyondTheLimitHaltsWhole(t *testing.T) {
-	t.Parallel()
-	w := openEmptyServer(t, t.TempDir(), unattendedLimit(0)).overworld
+func haltsWhole(t *testing.T, f *testkit.Folder) {
+	w := f.Unloading()
 	track := w.Lay("copper E200")
 	// It stands in for a player, who sees as far as x = 32.
 	watcher := world.NewLoader(1, w.World, world.NopViewer{})
@@ -168,7 +176,7 @@ func TestUnattendedBeyondTheLimitHaltsWhole(t *testing.T) {
 	}
 }
 
-func TestUnattendedWhoLetsGo(t *testing.T) {
+func TestCollectingTrainKeepsItsLandUntilItRests(t *testing.T) {
 	for name, c := range map[string]struct {
 		line   string
 		then   func(tx *world.Tx, train *locomotive.Train)
@@ -191,7 +199,8 @@ func TestUnattendedWhoLetsGo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.NewWorld(t)
-			train := w.Train(w.Lay(c.line)[4])
+			train := w.Train(w.Lay(c.line)[4], cart.Hopper)
+			w.Step(1)
 			keeping := func() (n int) {
 				w.Do(func(tx *world.Tx) { n = w.Trains.Stats(tx).Unattended })
 				return n
@@ -219,7 +228,7 @@ func TestUnattendedLimitIsThirtyTwo(t *testing.T) {
 	w := testkit.NewWorld(t)
 	track := w.Lay("E200")
 	for i := range 34 {
-		w.Train(track[4*i])
+		w.Train(track[2+5*i], cart.Hopper)
 	}
 	w.Step(5)
 	w.Do(func(tx *world.Tx) {
@@ -231,7 +240,7 @@ func TestUnattendedLimitIsThirtyTwo(t *testing.T) {
 
 func TestUnattendedListsATrainThatNobodySees(t *testing.T) {
 	t.Parallel()
-	w := testkit.Open(t, testkit.NewTrains(t, unattendedLimit(0)), world.Config{}, "")
+	w := testkit.Open(t, testkit.NewTrains(t, testkit.NoUnattended), world.Config{}, "")
 	watcher := world.NewLoader(2, w.World, world.NopViewer{})
 	w.Do(func(tx *world.Tx) { watcher.Load(tx, 25) })
 	start := w.Lay("E200")[4]

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"sync/atomic"
 	"time"
 
 	"github.com/df-mc/dragonfly/server/player"
@@ -9,31 +8,36 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/portal"
+	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/google/uuid"
 )
 
 // World is the carts and trains of one world, and belongs to its goroutine.
 type World struct {
-	server      *Server
-	synchronous bool
-	store       *store.Store
-	ledger      *store.Ledger
-	carts       *vehicle.Registry
-	portals     portal.Gateway
-	line        headway.Line
+	server *Server
+	// forgetful is set if the world may lose the blocks of a chunk that unloads.
+	synchronous, forgetful bool
+	store                  *store.Store
+	ledger                 *store.Ledger
+	carts                  *vehicle.Registry
+	track                  *track.Keeper
+	portals                portal.Gateway
+	line                   headway.Line
 
 	// trains is in order of arrival. It keeps any that have ended until the next load phase.
 	trains []*train
 	byID   map[int64]*train
-	// running holds the trains that move in this tick, until it ends.
-	running []*train
+	// awake holds, during a tick, the trains that take part in it.
+	awake []*train
+	// rules are those of the last tick.
+	rules *vehicle.Rules
 
-	arriving      arrivingChunks
-	started       atomic.Bool
-	syncScheduled atomic.Bool
-	timekeeper    timekeeper
+	arriving   arrivingChunks
+	clock      clock
+	timekeeper timekeeper
 	// cost is the time that a tick takes, averaged over about a second.
 	cost time.Duration
 }
@@ -41,7 +45,7 @@ type World struct {
 // NewWorld returns the World for a world that is about to be made with the store st, or
 // false if that has an open one of the dimension.
 func (s *Server) NewWorld(st *store.Store, dim world.Dimension, synchronous bool) (w *World, ok bool) {
-	w = &World{server: s, store: st, synchronous: synchronous, byID: map[int64]*train{}}
+	w = &World{server: s, store: st, synchronous: synchronous, forgetful: !synchronous && !st.Writes(), byID: map[int64]*train{}}
 	w.carts = vehicle.Config{
 		Hub: s.Hub, Synchronous: synchronous, Rules: s.rules, NextID: st.NextID, NewTrain: w.newTrain, Tick: w.tick,
 		Entity: func(c *vehicle.Cart) world.Entity { return (*cart.Cart)(c) },
@@ -57,7 +61,7 @@ func (w *World) Provider() world.Provider { return w.ledger.Provider() }
 // Start starts w in the world dw. first, if not nil, is the world that advances the
 // tick count of dw.
 func (w *World) Start(dw, first *world.World, saveInterval time.Duration) {
-	w.carts.Bind(dw)
+	w.track = w.ledger.Keep(w.carts.Bind(dw), station.Signal)
 	w.portals.World = dw
 	if first != dw {
 		w.timekeeper.world = first
@@ -67,14 +71,21 @@ func (w *World) Start(dw, first *world.World, saveInterval time.Duration) {
 	w.server.replaceWorlds(func(old *World) bool {
 		return old.store == w.store && old.carts.World().Dimension() == dw.Dimension()
 	}, w)
-	w.started.Store(true)
-	dw.Do(w.sync)
+	dw.Do(w.catchUp)
+	if !w.synchronous {
+		go w.runClock(w.ledger.Closed())
+	}
+}
+
+func (w *World) catchUp(tx *world.Tx) {
+	w.enter(tx)
+	w.wake()
 }
 
 // close gives up what a world that has closed still holds.
 func (w *World) close() {
 	for _, t := range w.trains {
-		t.releaseLand(nil)
+		w.server.places.Release(nil, &t.ticket)
 	}
 	w.timekeeper.set(false)
 }

@@ -4,12 +4,9 @@ package station
 import (
 	"math"
 
-	"github.com/df-mc/dragonfly/server/world"
-
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
-	"github.com/dragonfly-trains/trains/plugin/internal/redstone"
 	"github.com/dragonfly-trains/trains/plugin/internal/sign"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -53,6 +50,9 @@ type Call struct {
 	// spot is the track that the locomotive stands on at the station, once known.
 	spot   railphysics.Piece
 	reader reader
+	// signalled is set if a signal held the train when the land of its sign was last loaded,
+	// and unsure while it cannot tell without that land.
+	signalled, unsure bool
 }
 
 // Plan limits t so that it stops at the first station ahead, or stays at the one it
@@ -130,7 +130,7 @@ func (c *Call) search(land vehicle.Land, spans []railphysics.Span, after float64
 			return
 		}
 		// Land that has yet to load may hold a sign, so it is searched again.
-		sure = sure && loadedAround(land, pos, 1)
+		sure = sure && knownBeside(land, pos)
 		if sure {
 			c.read = at
 		}
@@ -155,14 +155,13 @@ func (c *Call) signBeside(land vehicle.Land, s railphysics.Span) (cube.Pos, bool
 	return cube.Pos{}, false
 }
 
-// loadedAround reports whether the other chunks within reach of pos are all loaded.
-func loadedAround(land vehicle.Land, pos cube.Pos, reach int) bool {
-	for x := (pos[0] - reach) >> 4; x <= (pos[0]+reach)>>4; x++ {
-		for z := (pos[2] - reach) >> 4; z <= (pos[2]+reach)>>4; z++ {
-			// Above the world there is no block to fetch from memory.
-			if own := x == pos[0]>>4 && z == pos[2]>>4; !own && !land.Cell(cube.Pos{x << 4, math.MaxInt16, z << 4}).Is(railphysics.Loaded) {
-				return false
-			}
+// knownBeside reports whether the other chunks that could have a sign beside pos are known.
+func knownBeside(land vehicle.Land, pos cube.Pos) bool {
+	for _, offset := range sign.Beside[:4] {
+		x, z := pos[0]+offset[0], pos[2]+offset[2]
+		// Above the world there is no block to fetch from memory.
+		if own := x>>4 == pos[0]>>4 && z>>4 == pos[2]>>4; !own && !land.Cell(cube.Pos{x, math.MaxInt16, z}).Is(railphysics.Loaded) {
+			return false
 		}
 	}
 	return true
@@ -171,6 +170,7 @@ func loadedAround(land vehicle.Land, pos cube.Pos, reach int) bool {
 // Serve starts, counts down and ends the wait of t, once it has moved.
 func (c *Call) Serve(tx *vehicle.Tx, t *locomotive.Engine) {
 	loco, head := t.Locomotive(), t.Trail().Head
+	c.unsure = false
 	switch short := c.mark - head; {
 	case c.Standing:
 		if c.depart(tx, t) {
@@ -180,7 +180,7 @@ func (c *Call) Serve(tx *vehicle.Tx, t *locomotive.Engine) {
 		// It cannot stop until its tail has landed.
 	case c.due && (short < arrived || short < nearEnough && loco.Speed() == 0 && t.Summary().Status == locomotive.Blocked):
 		c.due = false
-		if c.reader.read(tx.Land(), c.next) {
+		if c.reader.read(tx.KnownLand(), c.next) {
 			c.State = State{Sign: c.next, At: min(c.mark, head), Called: true, Standing: true, Wait: c.reader.ticks()}
 			c.spot, _ = loco.Body().Forward()
 			for p := range t.Riders(tx) {
@@ -196,7 +196,7 @@ func (c *Call) leave(t *locomotive.Engine) {
 		// Turning swaps the readings of the train's two ends.
 		c.At = t.Trail().Head + t.Tail() - c.At
 	}
-	c.Standing, c.Wait, c.spot = false, 0, railphysics.Piece{}
+	c.Standing, c.Wait, c.spot, c.signalled = false, 0, railphysics.Piece{}, false
 	// No train has revision 0, so the next Plan searches afresh.
 	c.revision, c.turns = 0, t.Turns()
 }
@@ -212,8 +212,8 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine) bool {
 	case spot != c.spot:
 		// Someone has turned or moved the train, and the sign must not turn it again.
 		return true
-	case !c.reader.read(tx.Land(), c.Sign):
-		return tx.Land().Cell(c.Sign).Is(railphysics.Loaded)
+	case !c.reader.read(tx.KnownLand(), c.Sign):
+		return tx.KnownLand().Cell(c.Sign).Is(railphysics.Loaded)
 	}
 	c.Wait = min(c.Wait, c.reader.ticks())
 	if c.Wait > 0 {
@@ -221,21 +221,8 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine) bool {
 		return false
 	}
 	// Turning a parked train would take its locomotive off the rail that restarts it.
-	if !t.Fire().Lit || !loadedAround(tx.Land(), c.Sign, redstone.Reach) || held(tx.Tx, t, c.Sign) {
+	if !t.Fire().Lit || c.held(tx, t) {
 		return false
 	}
 	return !c.reader.Turn || t.Turn(tx)
-}
-
-// held reports whether a signal keeps t at a sign. One that t itself causes by standing
-// there does not, since it would never end.
-func held(tx *world.Tx, t *locomotive.Engine, sign cube.Pos) bool {
-	if !redstone.Signalled(tx, sign) {
-		return false
-	}
-	boxes := make([]cube.BBox, len(t.Carts()))
-	for i, c := range t.Carts() {
-		boxes[i] = railphysics.Box(c.Position())
-	}
-	return !redstone.SignalledOnlyBy(tx, sign, boxes)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dragonfly-trains/trains/plugin/internal/sign"
 
-	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
@@ -25,9 +24,9 @@ func (r *reader) read(land vehicle.Land, pos cube.Pos) bool {
 	if land.Feature(pos) != terrain.Sign {
 		return false
 	}
-	if b, _ := land.Block(pos).(block.Sign); b.Front.Text != r.front || b.Back.Text != r.back {
-		s, err := sign.Read(b.Front.Text, b.Back.Text)
-		*r = reader{s, err == nil, b.Front.Text, b.Back.Text}
+	if front, back := land.Sign(pos); front != r.front || back != r.back {
+		s, err := sign.Read(front, back)
+		*r = reader{s, err == nil, front, back}
 	}
 	return r.understood
 }

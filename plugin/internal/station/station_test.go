@@ -475,11 +475,12 @@ func TestStationInLandThatLoadsLate(t *testing.T) {
 	untilCalling(t, w, train, track[10])
 
 	train = restart()
-	if w.Step(60); !testkit.Calling(train) {
-		t.Fatalf("the train is %v before its sign has loaded", train.Summary().Status)
-	}
-	w.Block(sign)
 	w.Until(25, func() bool { return testkit.Heading(train) == cube.West })
+	w.Do(func(tx *world.Tx) {
+		if _, loaded := tx.BlockLoaded(sign); loaded {
+			t.Error("the sign was loaded, and not remembered")
+		}
+	})
 }
 
 func TestStationsSwitch(t *testing.T) {

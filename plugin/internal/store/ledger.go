@@ -100,6 +100,9 @@ func (l *Ledger) Start(w *world.World, interval time.Duration) {
 	sv.schedule()
 }
 
+// Closed returns a channel that is closed once the world of l begins to close.
+func (l *Ledger) Closed() <-chan struct{} { return l.closing.Done() }
+
 // OnClose calls f, on a goroutine of its own, once the world of l has closed.
 func (l *Ledger) OnClose(f func()) {
 	l.closing.OnDone(func(error) {

@@ -1,8 +1,9 @@
 // Package terrain reads blocks for carts, several times faster than a
 // transaction does and without ever waiting for a chunk.
 //
-// It holds on to a world's live chunks rather than copies of their blocks, so
-// there is nothing to go stale when a block changes.
+// It holds on to a world's live chunks rather than copies of their blocks, so there is
+// nothing to go stale when a block changes. Only a chunk that is not loaded, and so
+// cannot change, is read from a copy.
 package terrain
 
 import (
@@ -21,13 +22,14 @@ func slotOf(x, z int32) int { return int(x&63<<6 | z&63) }
 // Chunk is a Map's hold on one chunk, with the caller's Data for it.
 type Chunk[T any] struct {
 	Pos world.ChunkPos
-	// Running is true if carts may move in the chunk.
-	Running bool
+	// InView is true if the chunk has a viewer, without which nothing in it ticks.
+	InView bool
 	// used is set if it has been asked for since the last Prune, and listed while it is in loaded.
 	used, listed bool
 	loads        uint32
 	checked      uint64
 	stores       uint64
+	remembered   *Sparse
 	shortcuts    [2]shortcut
 
 	Data T
@@ -40,20 +42,26 @@ type Chunk[T any] struct {
 // Map is the land of one world. Only Reloaded may be called from outside a
 // transaction of that world.
 type Map[T any] struct {
-	// Synchronous makes chunks run without a viewer, as such a world's do.
+	// Synchronous puts every loaded chunk in view, as such a world ticks them all.
 	Synchronous bool
+	// States describes the world's blocks.
+	States *States
+	// Remembered, if not nil, returns what is remembered of a chunk, or nil. Tell
+	// Remember when that changes.
+	Remembered func(world.ChunkPos) *Sparse
 
 	tx            *world.Tx
 	epoch, stores uint64
 	height        cube.Range
-	infos         []info
 
 	last   *Chunk[T]
 	recent [slots]*Chunk[T]
 	chunks map[world.ChunkPos]*Chunk[T]
 	// loaded holds the chunks that were loaded when they were last checked.
 	loaded []*Chunk[T]
-	loads  [slots]atomic.Uint32
+	// spare holds chunks that have been let go, for the next that a train comes to.
+	spare []*Chunk[T]
+	loads [slots]atomic.Uint32
 }
 
 // Enter makes tx the transaction that m reads through.
@@ -65,7 +73,7 @@ func (m *Map[T]) Enter(tx *world.Tx) {
 	m.Recheck()
 }
 
-// Recheck makes m look again at which chunks are loaded and running.
+// Recheck makes m look again at which chunks are loaded and in view.
 func (m *Map[T]) Recheck() {
 	m.epoch++
 	m.last = nil
@@ -94,9 +102,9 @@ func (m *Map[T]) find(x, z int32) *Chunk[T] {
 	c := *slot
 	if c == nil || c.Pos[0] != x || c.Pos[1] != z {
 		pos := world.ChunkPos{x, z}
-		if c = m.chunks[pos]; c == nil {
-			c = &Chunk[T]{Pos: pos}
-			m.chunks[pos] = c
+		c = m.chunks[pos]
+		if c == nil {
+			c = m.hold(pos)
 		}
 		*slot = c
 	}
@@ -106,6 +114,29 @@ func (m *Map[T]) find(x, z int32) *Chunk[T] {
 	c.used, m.last = true, c
 	return c
 }
+
+func (m *Map[T]) hold(pos world.ChunkPos) (c *Chunk[T]) {
+	if last := len(m.spare) - 1; last >= 0 {
+		c, m.spare = m.spare[last], m.spare[:last]
+	} else {
+		c = new(Chunk[T])
+	}
+	c.Pos, m.chunks[pos] = pos, c
+	if m.Remembered != nil {
+		c.remembered = m.Remembered(pos)
+	}
+	return c
+}
+
+// Remember tells m that what is remembered of the chunk at pos has changed.
+func (m *Map[T]) Remember(pos world.ChunkPos) {
+	if c := m.chunks[pos]; c != nil {
+		c.remembered = m.Remembered(pos)
+	}
+}
+
+// Known reports whether c is loaded or remembered.
+func (c *Chunk[T]) Known() bool { return c.Column != nil || c.remembered != nil }
 
 // Load returns the chunk that holds pos, and waits for it if it is not loaded.
 // It is for callers' own requests, never for the tick.
@@ -121,11 +152,13 @@ func (m *Map[T]) Load(pos cube.Pos) *Chunk[T] {
 // check brings c up to date with the current transaction.
 func (m *Map[T]) check(c *Chunk[T]) {
 	c.checked = m.epoch
-	corner := Corner(m.tx, c.Pos)
-	loads := m.loads[slotOf(c.Pos[0], c.Pos[1])].Load()
+	if c.Column == nil && !Loaded(m.tx, c.Pos) {
+		return
+	}
+	corner, loads := Corner(m.tx, c.Pos), m.loads[slotOf(c.Pos[0], c.Pos[1])].Load()
 	c.Viewers = m.tx.Viewers(corner.Vec3())
 	// A synchronous world unloads nothing, and no world unloads a viewed chunk.
-	loaded := len(c.Viewers) > 0 || m.Synchronous && c.Column != nil
+	loaded := len(c.Viewers) > 0 || m.Synchronous
 	if !loaded {
 		_, loaded = m.tx.BlockLoaded(corner)
 	}
@@ -138,7 +171,7 @@ func (m *Map[T]) check(c *Chunk[T]) {
 	case c.stores != m.stores:
 		c.stores, c.shortcuts = m.stores, [2]shortcut{}
 	}
-	c.Running = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0)
+	c.InView = c.Column != nil && (m.Synchronous || len(c.Viewers) > 0)
 	if c.Column != nil && !c.listed {
 		c.listed, m.loaded = true, append(m.loaded, c)
 	}
@@ -174,14 +207,16 @@ func (m *Map[T]) Loaded() []*Chunk[T] {
 // Prune lets go of the chunks that have not been asked for since the last Prune, but for
 // those that keep is true for.
 func (m *Map[T]) Prune(keep func(*Chunk[T]) bool) {
-	m.last = nil
+	clear(m.spare)
+	m.last, m.spare = nil, m.spare[:0]
 	for pos, c := range m.chunks {
 		if keep(c) || c.used {
 			c.used = false
 			continue
 		}
 		delete(m.chunks, pos)
-		c.listed = false
+		*c = Chunk[T]{}
+		m.spare = append(m.spare, c)
 		if slot := &m.recent[slotOf(pos[0], pos[1])]; *slot == c {
 			*slot = nil
 		}
@@ -192,7 +227,7 @@ func (m *Map[T]) Prune(keep func(*Chunk[T]) bool) {
 // Clear lets go of the world's chunks. What m holds is checked afresh when it is next asked for.
 func (m *Map[T]) Clear(forget func(*Chunk[T])) {
 	for _, c := range m.loaded {
-		c.Column, c.Viewers, c.shortcuts, c.Running, c.listed = nil, nil, [2]shortcut{}, false, false
+		c.Column, c.Viewers, c.shortcuts, c.InView, c.listed = nil, nil, [2]shortcut{}, false, false
 		forget(c)
 	}
 	m.loaded = nil

@@ -48,11 +48,12 @@ type Sparse struct {
 
 // NewSparse returns the set of cells, whose slice it overwrites. A cell may be given twice.
 func NewSparse(cells []Placed) Sparse {
+	slices.SortFunc(cells, inOrder)
 	cells = slices.DeleteFunc(cells, func(p Placed) bool { return p.Y < -sparseReach || p.Y >= sparseReach })
-	order := func(a, b Placed) int { return cmp.Or(int(a.Column)-int(b.Column), int(a.Y)-int(b.Y)) }
-	slices.SortFunc(cells, order)
-	return stack(slices.CompactFunc(cells, func(a, b Placed) bool { return order(a, b) == 0 }))
+	return stack(slices.CompactFunc(cells, func(a, b Placed) bool { return inOrder(a, b) == 0 }))
 }
+
+func inOrder(a, b Placed) int { return cmp.Or(int(a.Column)-int(b.Column), int(a.Y)-int(b.Y)) }
 
 // stack returns the set of cells, which are in order.
 func stack(cells []Placed) (s Sparse) {
@@ -138,4 +139,20 @@ func (s *Sparse) All() iter.Seq[Placed] {
 			}
 		}
 	}
+}
+
+// Is reports whether s has just the cells given, which it may reorder. Any may be given twice.
+func (s *Sparse) Is(cells []Placed) bool {
+	for _, p := range cells {
+		if s.at(int(p.Column>>4), int(p.Y), int(p.Column&15)) != p.Info {
+			return false
+		}
+	}
+	slices.SortFunc(cells, inOrder)
+	for p := range s.All() {
+		if _, found := slices.BinarySearchFunc(cells, p, inOrder); !found {
+			return false
+		}
+	}
+	return true
 }

@@ -3,7 +3,6 @@ package terrain
 import (
 	"sync/atomic"
 
-	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -100,9 +99,7 @@ func (s *States) learn(id uint32) Info {
 	if int(id) >= len(s.infos) {
 		return Air
 	}
-	// Only a full cube is asked whether it conducts, and it answers without a transaction.
-	d := describe(s.Block(id), cube.Pos{}, nil)
-	i := newInfo(d.cell, d.feature, d.copper)
+	i := describe(s.Block(id))
 	s.infos[id].Store(uint32(i))
 	return i
 }

@@ -107,3 +107,11 @@ func OpenSaved(tb testing.TB, trains *plugin.Trains, conf world.Config, dir stri
 	}
 	return Open(tb, trains, conf, dir)
 }
+
+// Unloading closes f if it is open, and opens its Overworld as a server has it: ticking by
+// itself, and letting go of the land that nobody views.
+func (f *Folder) Unloading() *World {
+	f.tb.Helper()
+	f.Close()
+	return f.Start(world.Config{ChunkUnloadInterval: UnloadInterval})
+}

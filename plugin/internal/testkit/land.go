@@ -1,10 +1,12 @@
 package testkit
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 // UnloadInterval is how often the worlds of tests that unload let go of chunks that nobody views.
@@ -44,4 +46,21 @@ func (w *World) Preload(low, high cube.Pos) {
 			}
 		}
 	})
+}
+
+// ChunksLoaded returns how many chunks the world of tx has in memory, which Dragonfly tells nobody.
+func ChunksLoaded(tx *world.Tx) int {
+	return reflect.ValueOf(tx.World()).Elem().FieldByName("chunks").Len()
+}
+
+// ChunksLoaded returns how many chunks w has in memory.
+func (w *World) ChunksLoaded() (n int) {
+	w.Do(func(tx *world.Tx) { n = ChunksLoaded(tx) })
+	return n
+}
+
+// List returns the summaries of the trains of w.
+func (w *World) List() (list []locomotive.Summary) {
+	w.Do(func(tx *world.Tx) { list = w.Trains.List(tx) })
+	return list
 }

@@ -144,6 +144,9 @@ func (k *Keeper) Update(tx *world.Tx) {
 // Pending reports whether any survey is outstanding, and so needs more calls of Update.
 func (k *Keeper) Pending() bool { return len(k.surveys) > 0 }
 
+// Watching reports whether Update has anything to do: surveys, or loaded track that may change.
+func (k *Keeper) Watching() bool { return k.Pending() || len(k.live.order) > 0 }
+
 // Surveying reports whether a survey of the chunk at pos is outstanding.
 func (k *Keeper) Surveying(pos world.ChunkPos) bool { return k.surveys[pos] != nil }
 

@@ -17,6 +17,7 @@ import (
 // A chunk is remembered if it has a rail or a Sign, or if a rail of the next chunk lies
 // along their border.
 type Memory struct {
+	scratch  scan
 	states   *terrain.States
 	chunks   map[world.ChunkPos]*Chunk
 	watchers []func(pos world.ChunkPos, old, now *Chunk)
@@ -49,7 +50,7 @@ func (m *Memory) Scan(tx *world.Tx, pos world.ChunkPos) bool {
 	l := terrain.View(tx, pos)
 	col, _ := l.Chunk(pos)
 	l.Close(tx)
-	m.learn(pos, m.site(pos).scanLive(col))
+	m.learn(pos, m.scratch.live(m.site(pos), col, m.chunks[pos]))
 	return true
 }
 

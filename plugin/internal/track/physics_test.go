@@ -103,7 +103,7 @@ func TestCartRunsOnMemoryAsOnLiveBlocks(t *testing.T) {
 		l.remembers(surveyed.memory)
 
 		l.do(func(tx *world.Tx) {
-			blocks := &terrain.Map[struct{}]{Synchronous: true}
+			blocks := &terrain.Map[struct{}]{Synchronous: true, States: terrain.NewStates(tx.World().BlockRegistry())}
 			blocks.Enter(tx)
 			for _, pos := range rails {
 				shape := blocks.Cell(pos).Shape

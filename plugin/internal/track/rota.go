@@ -4,7 +4,9 @@ import "github.com/df-mc/dragonfly/server/world"
 
 // rota is a set of chunks that take turns. Its zero value is empty.
 type rota struct {
-	order   []world.ChunkPos
+	order []world.ChunkPos
+	// next is the index of the one whose turn it is.
+	next    int
 	members map[world.ChunkPos]bool
 }
 
@@ -20,12 +22,14 @@ func (r *rota) add(pos world.ChunkPos) {
 // serve gives a turn each to the next n chunks, and drops those for which f is false.
 func (r *rota) serve(n int, f func(world.ChunkPos) (stays bool)) {
 	for range min(n, len(r.order)) {
-		pos := r.order[0]
-		r.order = r.order[1:]
+		r.next %= len(r.order)
+		pos := r.order[r.next]
 		if f(pos) {
-			r.order = append(r.order, pos)
-		} else {
-			delete(r.members, pos)
+			r.next++
+			continue
 		}
+		delete(r.members, pos)
+		last := len(r.order) - 1
+		r.order[r.next], r.order = r.order[last], r.order[:last]
 	}
 }

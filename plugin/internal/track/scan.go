@@ -34,13 +34,16 @@ func (m *Memory) site(pos world.ChunkPos) site {
 	return s
 }
 
-// scanLive returns what to remember of a chunk that a world has loaded, or nil.
-func (s site) scanLive(col *world.Column) *Chunk {
-	sc := scan{site: s, blocks: col.Chunk}
+// live returns what to remember of a chunk that a world has loaded, or nil. It reuses the
+// buffer of sc, and allocates nothing for plain track that is still as old has it.
+func (sc *scan) live(s site, col *world.Column, old *Chunk) *Chunk {
+	*sc = scan{site: s, blocks: col.Chunk, cells: sc.cells[:0]}
 	for pos, b := range col.BlockEntities {
 		sc.noteSign(pos, b)
 	}
-	return sc.finish()
+	found := sc.finish(old)
+	*sc = scan{cells: sc.cells}
+	return found
 }
 
 // scanStored returns what to remember of a chunk as a provider has it, or nil.
@@ -49,7 +52,7 @@ func (s site) scanStored(col *chunk.Column) *Chunk {
 	for _, be := range col.BlockEntities {
 		sc.decodeSign(be)
 	}
-	return sc.finish()
+	return sc.finish(nil)
 }
 
 // unseen returns what to remember of a chunk whose blocks cannot be had.
@@ -70,8 +73,8 @@ type scan struct {
 	signs  []Sign
 }
 
-// finish adds the track to the signs that have been noted.
-func (s *scan) finish() *Chunk {
+// finish adds the track to the signs that have been noted. It may return old, if that is the same.
+func (s *scan) finish(old *Chunk) *Chunk {
 	for i, sub := range s.blocks.Sub() {
 		if layers := sub.Layers(); len(layers) > 0 {
 			s.noteRails(layers[0], int(s.blocks.SubY(int16(i))))
@@ -85,6 +88,9 @@ func (s *scan) finish() *Chunk {
 	if len(s.cells) == 0 {
 		return s.unseen()
 	}
+	if old != nil && len(s.signs)+len(old.Signs) == 0 && old.Cells.Is(s.cells) {
+		return old
+	}
 	slices.SortFunc(s.signs, byPos)
 	signs := slices.CompactFunc(s.signs, func(a, b Sign) bool { return a.Pos == b.Pos })
 	return &Chunk{Cells: terrain.NewSparse(s.cells), Signs: signs}
@@ -94,20 +100,18 @@ func (s *scan) finish() *Chunk {
 // tells whether there can be any.
 func (s *scan) noteRails(section *chunk.PalettedStorage, bottom int) {
 	palette := section.Palette()
-	var isRail []bool
-	for i := range palette.Len() {
-		if s.states.Info(palette.Value(uint16(i))).IsRail() {
-			if isRail == nil {
-				isRail = make([]bool, palette.Len())
-			}
-			isRail[i] = true
+	rails := make([]uint16, 0, 64)
+	for i := range uint16(palette.Len()) {
+		if s.states.Info(palette.Value(i)).IsRail() {
+			rails = append(rails, i)
 		}
 	}
-	if isRail == nil {
+	if len(rails) == 0 {
 		return
 	}
 	for i := range 16 * 16 * 16 {
-		if x, y, z := i>>8, i&15, i>>4&15; isRail[section.PaletteIndex(byte(x), byte(y), byte(z))] {
+		x, y, z := i>>8, i&15, i>>4&15
+		if slices.Contains(rails, section.PaletteIndex(byte(x), byte(y), byte(z))) {
 			s.noteRail(cube.Pos{int(s.pos[0])<<4 | x, bottom + y, int(s.pos[1])<<4 | z})
 		}
 	}

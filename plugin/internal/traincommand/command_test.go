@@ -200,7 +200,7 @@ func TestCommandListAndStats(t *testing.T) {
 	for _, page := range []string{"0", "4", "-9223372036854775808"} {
 		d.ask(op, "/train list "+page, "There is no page "+page+": the list has 3 pages")
 	}
-	d.ask(op, "/train stats", `^Overworld: 13 carts and 13 trains loaded, 0 carts unloaded, 0 running unattended, \d+\.\d+ ms a tick$`)
+	d.ask(op, "/train stats", `^Overworld: 13 carts and 13 trains loaded, 0 carts unloaded, 0 holding land, \d+\.\d+ ms a tick$`)
 	d.Console("train stats", "(?s)Overworld: .*\nNether: 0 carts .*\nEnd: 8 carts ")
 }
 
@@ -230,14 +230,19 @@ func TestCommandSaysWhyATrainHalts(t *testing.T) {
 	for i := range 3 {
 		d.Overworld.Train(d.Overworld.LayAt(cube.Pos{1000 * i, 64, 8}, "E8 S8 W8 N8")[2])
 	}
-	halted := func(tx *world.Tx) bool { return d.Trains.List(tx)[2].Status == locomotive.Halted }
-	d.Overworld.Await("the third train to halt", halted)
-	d.Console("train list", `Train 3: .* halted .*\(all 2 unattended places are taken\)`)
+	d.Overworld.Await("the places to be taken", func(tx *world.Tx) bool { return d.Trains.Stats(tx).Unattended == 2 })
+	d.Console("train list", `Train \d: .* halted .*\(all 2 places for loading land are taken\)`)
 
-	if err := d.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Unattended = false })); err != nil {
-		t.Fatal(err)
+	for reason, option := range map[string]testkit.Option{
+		"unattended running is off": testkit.NoUnattended,
+		"MaxUnattended is 0":        func(s *config.Settings) { s.Railway.MaxUnattended = 0 },
+	} {
+		if err := d.Trains.Apply(testkit.Settings(option)); err != nil {
+			t.Fatal(err)
+		}
+		d.Overworld.Await("the third train to halt", func(tx *world.Tx) bool { return d.Trains.List(tx)[2].Status == locomotive.Halted })
+		d.Console("train list", `Train 3: .* halted .*\(`+reason)
 	}
-	d.Console("train list", `Train 3: .* halted .*\(unattended running is off\)`)
 }
 
 func TestCommandSpawn(t *testing.T) {

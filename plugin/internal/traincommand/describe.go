@@ -25,8 +25,10 @@ func (r railway) describe(w *world.World, s locomotive.Summary) lang.Text {
 func (r railway) whyHalted() lang.Text {
 	s := r.host.Settings()
 	switch places := s.Railway.MaxUnattended; {
-	case !s.Trains.Enabled || !s.Railway.Unattended || places == 0:
+	case !s.Trains.Enabled || !s.Railway.Unattended:
 		return lang.UnattendedOff
+	case places == 0:
+		return lang.NoPlaces
 	case r.host.Unattended() < places:
 		return lang.LandLoading
 	default:

@@ -18,7 +18,7 @@ const landingRange = 4
 // landing returns the nearest place to the locomotive of t where a player can stand
 // safely. It is on the track only if there is nowhere else, as in a tunnel.
 func landing(tx *world.Tx, t *locomotive.Train) (spot mgl64.Vec3, err error) {
-	var land terrain.Map[struct{}]
+	land := terrain.Map[struct{}]{States: terrain.NewStates(tx.World().BlockRegistry())}
 	land.Enter(tx)
 
 	loco := t.Locomotive().Position()

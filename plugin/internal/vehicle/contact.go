@@ -87,7 +87,7 @@ func (c *Cart) Sweep(from, delta mgl64.Vec3) (free float64, hit *Cart) {
 // leaves reports whether delta takes c along the track away from other. Round a
 // hairpin that can bring their boxes closer, and each would block the other for good.
 func (c *Cart) leaves(other *Cart, delta mgl64.Vec3) bool {
-	towards, _, ok := railphysics.Bearing(&c.registry.land, &c.body, &other.body)
+	towards, _, ok := railphysics.Bearing(&c.registry.land.Map, &c.body, &other.body)
 	return ok && towards.Dot(delta) < 0
 }
 
@@ -102,7 +102,7 @@ func (t *traffic) bump() {
 	}
 	u, theirs := apart(c.body.Pos, other.body.Pos), level(other.body.Velocity())
 	pushOther := other.push
-	if towards, away, ok := railphysics.Bearing(&c.registry.land, &c.body, &other.body); ok {
+	if towards, away, ok := railphysics.Bearing(&c.registry.land.Map, &c.body, &other.body); ok {
 		// On one line, the push goes round the bend with the track.
 		u, theirs = towards.Mul(u.Len()), towards.Mul(theirs.Dot(away))
 		pushOther = func(v mgl64.Vec3) { other.push(away.Mul(v.Dot(towards))) }

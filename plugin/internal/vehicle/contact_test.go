@@ -161,7 +161,8 @@ func TestNothingPassesHeadOn(t *testing.T) {
 		w := testkit.NewWorld(t, testkit.NoKeepDistance)
 		track := w.Lay("copper E200")
 		east, west := w.Train(track[5+offset], cart.Chest), w.Train(track[190].Reverse(), cart.Chest)
-		track = w.LayAt(testkit.At(0, 0, 3), "copper E60")
+		track = w.Wall(w.LayAt(testkit.At(0, 0, 3), "copper E60"))
+		w.Set(testkit.At(-1, 0, 3), block.Stone{})
 		a, b := w.Cart(cart.Chest, track[20+offset]), w.Cart(cart.Chest, track[40].Reverse())
 		a.SetSpeed(2)
 		b.SetSpeed(2)
@@ -172,7 +173,7 @@ func TestNothingPassesHeadOn(t *testing.T) {
 			t.Errorf("offset %d: the locomotives are %.3f apart, want them touching", offset, gap)
 		}
 		if a.Position().X() > b.Position().X() {
-			t.Errorf("offset %d: the loose carts changed places", offset)
+			t.Errorf("offset %d: the loose carts changed places: %v and %v", offset, a.Position(), b.Position())
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (tx *Tx) ChunkLoaded(pos world.ChunkPos) {
 	if r.land.Chunk(pos).Data.carts > 0 {
 		corner := terrain.Corner(tx.Tx, pos).Vec3()
 		r.unsynced = append(r.unsynced, r.near(corner, corner.Add(mgl64.Vec3{15, 0, 15}))...)
-		slices.SortFunc(r.unsynced, func(a, b *Cart) int { return cmp.Compare(a.id, b.id) })
+		slices.SortFunc(r.unsynced[r.synced:], func(a, b *Cart) int { return cmp.Compare(a.id, b.id) })
 	}
 }
 
@@ -76,13 +76,15 @@ func (tx *Tx) ChunkLoaded(pos world.ChunkPos) {
 func (tx *Tx) SyncEntities() {
 	r := tx.Carts
 	// A handler that is told of an entity may call back into the plugin, and so come here.
-	for len(r.unsynced) > 0 {
-		c := r.unsynced[0]
-		r.unsynced[0], r.unsynced = nil, r.unsynced[1:]
+	for r.synced < len(r.unsynced) {
+		c := r.unsynced[r.synced]
+		r.synced++
 		if !c.Dead() {
 			tx.syncEntities(c.withTrain())
 		}
 	}
+	clear(r.unsynced)
+	r.unsynced, r.synced = r.unsynced[:0], 0
 }
 
 // LoadLand waits for the chunks under carts, which are a train, and gives them entities.
@@ -127,6 +129,9 @@ func (tx *Tx) attach(carts []*Cart) {
 		if c.Attached() {
 			tx.AddEntity(c.Handle())
 		}
+	}
+	if t := carts[0].Train(); t != nil && len(fresh) > 0 {
+		t.Wake(tx)
 	}
 }
 

@@ -3,6 +3,7 @@ package vehicle
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -26,8 +27,8 @@ type area struct {
 	occupied, crowded [16]uint16
 	// columns is nil while there are no carts.
 	columns *columns
-	// entities counts those of the carts that have one.
-	carts, entities int32
+	// entities counts those of the carts that have one, and loose those that are in no train.
+	carts, entities, loose int32
 
 	surroundings
 	// marked is the land's generation when the chunks around were last marked as modified.
@@ -101,6 +102,13 @@ func (c *Cart) enterChunk(x, z int32) {
 	} else if a.columns == nil {
 		a.columns = new(columns)
 	}
+	if from != nil && c.head == nil {
+		from.Data.loose--
+		a.loose++
+	}
+	if from != nil && c.Attached() != (c.chunk.Column != nil) {
+		c.needSync()
+	}
 	if c.Attached() {
 		from.Data.entities--
 		a.entities++
@@ -171,6 +179,28 @@ func (r *Registry) On(pos cube.Pos) []*Cart {
 		}
 	}
 	return on
+}
+
+// LooseOn returns the first of spans on which a cart stands that is in no train.
+func (r *Registry) LooseOn(spans []railphysics.Span) (*railphysics.Span, bool) {
+	var ch *chunk
+	for i := range spans {
+		s := &spans[i]
+		if ch == nil || ch.Pos[0] != s.X>>4 || ch.Pos[1] != s.Z>>4 {
+			ch = r.land.At(s.X>>4, s.Z>>4)
+		}
+		if ch.Data.loose > 0 && slices.ContainsFunc(r.On(s.Pos()), func(c *Cart) bool { return c.head == nil }) {
+			return s, true
+		}
+	}
+	return nil, false
+}
+
+// countLoose adds n to the count of loose carts in the chunk of c, if it is one.
+func (c *Cart) countLoose(n int32) {
+	if c.head == nil && !c.removed {
+		c.chunk.Data.loose += n
+	}
 }
 
 // InColumn returns the number of carts, at any height, in the column that holds pos.

@@ -1,9 +1,11 @@
 package vehicle
 
 import (
+	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -16,19 +18,50 @@ type Land interface {
 	Feature(pos cube.Pos) terrain.Feature
 	// NearBlockEntity reports whether there may be a sign or a container next to pos.
 	NearBlockEntity(pos cube.Pos) bool
-	// Block returns the block at pos, or air if it is not loaded.
-	Block(pos cube.Pos) world.Block
+	// Sign returns the text on the two sides of the sign at pos.
+	Sign(pos cube.Pos) (front, back string)
 	// Recheck has the land look again at which chunks are loaded and in view.
 	Recheck()
 }
 
-// Land returns the land for the tick, which never waits for a chunk.
-func (tx *Tx) Land() Land { return &tx.Carts.land }
+// knownLand is all the land that is loaded or remembered.
+type knownLand struct {
+	terrain.Map[area]
+	track *track.Memory
+}
 
-// LoadedLand returns the land with no regard to whether carts may move there yet. If load
-// is not nil, it is called for a cell that is not loaded and reports whether it is now.
+func (l *knownLand) Sign(pos cube.Pos) (front, back string) {
+	if s, ok := l.Block(pos).(block.Sign); ok {
+		return s.Front.Text, s.Back.Text
+	}
+	s, _ := l.track.Sign(pos)
+	return s.Front, s.Back
+}
+
+// landInView is the part of that which has a viewer.
+type landInView struct{ *knownLand }
+
+func (l landInView) Cell(pos cube.Pos) railphysics.Cell { return l.CellInView(pos) }
+
+// KnownLand returns the land that is loaded or remembered, which serves a cart on rails.
+func (tx *Tx) KnownLand() Land { return &tx.Carts.land }
+
+// LandInView returns the land that has a viewer, where a cart can do anything.
+func (tx *Tx) LandInView() Land { return landInView{&tx.Carts.land} }
+
+// ChunkInView reports whether the chunk at pos has a viewer.
+func (tx *Tx) ChunkInView(pos world.ChunkPos) bool { return tx.Carts.land.Chunk(pos).InView }
+
+// ChunkKnown reports whether the chunk at pos is loaded or remembered.
+func (tx *Tx) ChunkKnown(pos world.ChunkPos) bool { return tx.Carts.land.Chunk(pos).Known() }
+
+// Track returns the remembered track.
+func (tx *Tx) Track() *track.Memory { return tx.Carts.land.track }
+
+// LoadedLand returns the land that is loaded. load is called for a cell that is not, and
+// reports whether it is now.
 func (tx *Tx) LoadedLand(load func(cube.Pos) bool) railphysics.World {
-	return loadedLand{&tx.Carts.land, load}
+	return loadedLand{&tx.Carts.land.Map, load}
 }
 
 // AnyLand returns the land for a caller's own request, which waits for any chunk that it needs.
@@ -42,15 +75,13 @@ type loadedLand struct {
 }
 
 func (l loadedLand) Cell(pos cube.Pos) railphysics.Cell {
-	if l.load != nil && l.Chunk(terrain.ChunkOf(pos)).Column == nil {
+	if l.Chunk(terrain.ChunkOf(pos)).Column == nil {
 		if !l.load(pos) {
 			return railphysics.Cell{}
 		}
 		l.Recheck()
 	}
-	cell := l.Map.Cell(pos)
-	cell.Traits |= railphysics.Loaded
-	return cell
+	return l.Map.Cell(pos)
 }
 
 // saveWithChunks has the chunks around c saved with it, as items are passing between them.

@@ -37,8 +37,9 @@ func (c *Cart) Drive() *railphysics.Drive {
 }
 
 // Step moves c through one tick by its own physics.
-func (c *Cart) Step(tx *Tx, d *railphysics.Drive) railphysics.Result {
+func (c *Cart) Step(tx *Tx, land Land, d *railphysics.Drive) railphysics.Result {
 	r, before := tx.Carts, c.body.Pos
+	r.mover.World = land
 	r.traffic = traffic{tx: tx, cart: c, walkers: c.chunk.Data.walkers}
 	res := r.mover.Step(&c.body, d)
 	if c.body.Pos != before {
@@ -107,5 +108,11 @@ func (c *Cart) visit(pos cube.Pos, r railphysics.Rail) bool {
 	return !c.inPortal
 }
 
-// Movable reports whether c may move in this tick.
+// Movable reports whether c may move in this tick in LandInView.
 func (c *Cart) Movable() bool { return c.InView() && !c.inPortal && !c.Dead() }
+
+// NeedsLand reports whether c has dealings with the world wherever it is, and so cannot run
+// on remembered track.
+func (c *Cart) NeedsLand() bool {
+	return !c.body.OnRails || c.inPortal || c.behaviour.needsLand()
+}

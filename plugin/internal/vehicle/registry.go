@@ -9,6 +9,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/table"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/google/uuid"
@@ -40,7 +41,7 @@ type Registry struct {
 	w           *world.World
 	broadcaster *wire.Broadcaster
 	rand        *rand.Rand
-	land        terrain.Map[area]
+	land        knownLand
 	// tx is the latest transaction, and due the latest in which Dragonfly ticked a cart.
 	tx  Tx
 	due *world.Tx
@@ -57,8 +58,9 @@ type Registry struct {
 	// entities counts the carts with entities, ticked those that Dragonfly has ticked in
 	// this tick, and hoppers the hopper carts among the former.
 	entities, ticked, hoppers int
-	// unsynced holds the carts that may have to gain or lose their entities.
+	// unsynced holds the carts that may have to gain or lose their entities, from the index synced on.
 	unsynced []*Cart
+	synced   int
 	// busy holds the carts that need upkeep.
 	busy   []*Cart
 	riders map[uuid.UUID]*Cart
@@ -88,12 +90,24 @@ func (conf Config) New() *Registry {
 		rand: rand.New(rand.NewPCG(1, 1)),
 	}
 	r.land.Synchronous = conf.Synchronous
-	r.mover.World, r.mover.Traffic = &r.land, &r.traffic
+	r.mover.Traffic = &r.traffic
 	return r
 }
 
-// Bind makes w the world of r.
-func (r *Registry) Bind(w *world.World) { r.w = w }
+// Bind makes w the world of r, and returns the empty memory of its track.
+func (r *Registry) Bind(w *world.World) *track.Memory {
+	l := &r.land
+	r.w, l.States = w, terrain.NewStates(w.BlockRegistry())
+	l.track = track.NewMemory(l.States)
+	l.Remembered = func(pos world.ChunkPos) *terrain.Sparse {
+		if c := l.track.Chunk(pos); c != nil {
+			return &c.Cells
+		}
+		return nil
+	}
+	l.track.Watch(func(pos world.ChunkPos, _, _ *track.Chunk) { l.Remember(pos) })
+	return l.track
+}
 
 // World returns the world of r. Any goroutine may call it.
 func (r *Registry) World() *world.World { return r.w }

@@ -164,7 +164,7 @@ func TestTenderOffTheRailsKeepsItsRole(t *testing.T) {
 	towed.SetLocomotive(testkit.Vehicle(train.Locomotive()))
 	towed.SetRole(vehicle.Tender)
 	for range 32 {
-		w.Do(func(tx *world.Tx) { towed.Step(vehicle.Enter(tx), towed.Drive()) })
+		w.Do(func(tx *world.Tx) { towed.Step(vehicle.Enter(tx), vehicle.Enter(tx).LandInView(), towed.Drive()) })
 		w.Step(1)
 	}
 	if held(c.Inventory()) != [3]int{0, 0, 6} || held(drain) != [3]int{0, 1, 0} {

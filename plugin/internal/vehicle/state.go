@@ -62,6 +62,7 @@ func (tx *Tx) Add(s State) *Cart {
 		c.head = c
 		f.train = r.conf.NewTrain(c)
 	}
+	c.countLoose(1)
 	for _, t := range s.Tags {
 		c.AddTag(t)
 	}
@@ -75,6 +76,7 @@ func (tx *Tx) remove(c *Cart) {
 		return
 	}
 	r := tx.Carts
+	c.countLoose(-1)
 	c.removed = true
 	c.releaseEntity(tx)
 	c.unfile()

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// pruneTicks is the time after which chunks that no cart has been near are let go.
-	pruneTicks = 1200
+	// pruneTicks is the time after which a chunk that no cart has been near is let go. One
+	// that is loaded is dearer to take up again, and is kept for pruneLoadedTicks.
+	pruneTicks, pruneLoadedTicks = 100, 1200
 	// tickReach is further, in blocks, than a cart's nose can get from its centre in a tick
 	// in which it makes up time.
 	tickReach = 2*railphysics.TopSpeed + 1
@@ -93,7 +94,8 @@ func (r *Registry) prune() {
 			r.around(ch.Pos, func(*chunk) {})
 		}
 	}
-	r.land.Prune(func(ch *chunk) bool { return ch.Data.carts > 0 })
+	keepLoaded := r.tick%pruneLoadedTicks != 0
+	r.land.Prune(func(ch *chunk) bool { return ch.Data.carts > 0 || keepLoaded && ch.Column != nil })
 }
 
 // releaseLand lets go of unloaded chunks and spent entities once no entity is left, as no
@@ -104,7 +106,7 @@ func (r *Registry) releaseLand() {
 	}
 	r.compactLists()
 	r.walkers, r.found, r.traffic, r.drive = nil, nil, traffic{}, railphysics.Drive{}
-	r.mover = railphysics.Mover{World: &r.land, Traffic: &r.traffic, Rules: r.mover.Rules}
+	r.mover = railphysics.Mover{Traffic: &r.traffic, Rules: r.mover.Rules}
 	for _, c := range r.busy {
 		c.busy = false
 	}
@@ -154,7 +156,10 @@ func (r *Registry) inReach(box cube.BBox, f func(*area)) {
 
 // InView reports whether c has an entity in a chunk that has a viewer, as of the last
 // StartTick or RefreshLand.
-func (c *Cart) InView() bool { return c.data != nil && c.chunk.Running }
+func (c *Cart) InView() bool { return c.data != nil && c.chunk.InView }
+
+// OnKnownLand reports whether the chunk that c is in is loaded or remembered.
+func (c *Cart) OnKnownLand() bool { return c.chunk.Known() }
 
 // RefreshLand looks again at which carts are in view. No tick comes once none is.
 func (tx *Tx) RefreshLand() { tx.Carts.land.Loaded() }

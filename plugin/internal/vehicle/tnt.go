@@ -35,6 +35,7 @@ func (c *Cart) Primed() bool {
 }
 
 func (t *tnt) draw(_ *Cart, l *wire.Look) { l.Fuse = int32(t.fuse) }
+func (t *tnt) needsLand() bool            { return t.fuse > 0 }
 func (t *tnt) save(s *State)              { s.Fuse = t.fuse }
 
 // light starts the fuse, unless it is burning already.

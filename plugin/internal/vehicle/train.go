@@ -15,7 +15,7 @@ type Train interface {
 	Part(tx *Tx, c *Cart)
 	// Lose is called when c has left the registry.
 	Lose(tx *Tx, c *Cart)
-	// Wake is called when the train has been lit or moved outside the tick.
+	// Wake is called when the train has been lit or moved outside the tick, or given entities.
 	Wake(tx *Tx)
 	// Straddles reports whether the locomotive has entered the cell at pos, and the last
 	// cart has not.
@@ -36,7 +36,9 @@ func (c *Cart) Train() Train {
 
 // SetLocomotive makes c a trailer of the furnace cart given, or loose again if that is nil.
 func (c *Cart) SetLocomotive(head *Cart) {
+	c.countLoose(-1)
 	c.head, c.registry.listsStale = head, true
+	c.countLoose(1)
 	if head == nil {
 		c.SetRole(Freight)
 	}
