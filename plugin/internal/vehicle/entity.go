@@ -98,7 +98,8 @@ func (tx *Tx) LoadLand(carts []*Cart) {
 func (tx *Tx) syncEntities(carts []*Cart) {
 	r := tx.Carts
 	for _, c := range carts {
-		if r.conf.Synchronous {
+		// Only entities make a synchronous world tick its carts.
+		if r.conf.Synchronous && r.land.Chunk(c.chunk.Pos).Column == nil && !r.closing() {
 			r.land.Load(terrain.Corner(tx.Tx, c.chunk.Pos))
 		}
 		if r.land.Chunk(c.chunk.Pos).Column == nil {
@@ -228,5 +229,9 @@ func (c *Cart) unloading(tx *Tx) bool {
 			viewed = len(tx.Viewers(terrain.Corner(tx.Tx, ch.Pos).Vec3())) > 0
 		}
 	})
-	return !viewed || errors.Is(r.w.Do(func(*world.Tx) {}).Err(), world.ErrWorldClosed)
+	return !viewed || r.closing()
+}
+
+func (r *Registry) closing() bool {
+	return errors.Is(r.w.Do(func(*world.Tx) {}).Err(), world.ErrWorldClosed)
 }
