@@ -12,7 +12,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -43,7 +42,6 @@ var (
 	headingAttempt = regexp.MustCompile(`^(?:\[station|station\]|[(<{【]station[)>}】])`)
 	// bracketed matches a word in any kind of brackets.
 	bracketed = regexp.MustCompile(`^[\[(<{【](.*)[\])>}】]$`)
-	seconds   = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:s|secs?|seconds?)?$`)
 )
 
 // Parse reads the text of a sign. Letter case, spaces, blank lines and colour
@@ -61,21 +59,18 @@ func Parse(text string) (Station, error) {
 
 	s, timed := Station{Name: lines[1], Wait: DefaultWait}, false
 	for _, line := range lines[2:] {
-		word := spelling.Key(line)
-		number := seconds.FindStringSubmatch(word)
+		wait, isNumber, err := ParseWait(line)
 		switch {
-		case word == "turn":
+		case spelling.Key(line) == "turn":
 			s.Turn = true
-		case number == nil:
+		case !isNumber:
 			return Station{}, lang.SignBadLine(line).Err()
 		case timed:
 			return Station{}, lang.SignTwoWaits.Err()
+		case err != nil:
+			return Station{}, err
 		default:
-			n, _ := strconv.ParseFloat(number[1], 64)
-			if n > MaxWait.Seconds() {
-				return Station{}, lang.WaitTooLong(int(MaxWait / time.Second)).Err()
-			}
-			s.Wait, timed = time.Duration(n*float64(time.Second)), true
+			s.Wait, timed = wait, true
 		}
 	}
 	return s, nil

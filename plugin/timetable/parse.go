@@ -1,0 +1,106 @@
+package timetable
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/spelling"
+)
+
+// Parse reads a timetable, whatever stations it names. Blank text is an empty timetable.
+// An error is an *Error.
+func Parse(text string) (Timetable, error) {
+	p := parser{station: func(name string) (string, *Error) { return name, nil }}
+	return p.timetable(text)
+}
+
+// ParseFor is like Parse, but each stop must be at one of stations, and takes its
+// spelling from there.
+func ParseFor(text string, stations []string) (Timetable, error) {
+	p := parser{station: func(name string) (string, *Error) { return findStation(name, stations) }}
+	return p.timetable(text)
+}
+
+type parser struct {
+	// station returns the station that a name stands for.
+	station func(name string) (string, *Error)
+	// items is made for the first step that names one.
+	items *itemIndex
+}
+
+func (p *parser) timetable(text string) (Timetable, error) {
+	tooLong := &Error{mistake: lang.TimetableTooLong(MaxTextLength)}
+	if utf8.RuneCountInString(text) > MaxTextLength {
+		return nil, tooLong
+	}
+	var t Timetable
+	rest := strings.TrimLeft(tidy(text), " "+stopEnds)
+	for rest != "" {
+		if len(t) == MaxStops {
+			return nil, &Error{Stop: len(t) + 1, mistake: lang.TooManyStops(MaxStops)}
+		}
+		stop, after, err := p.stop(rest)
+		if err != nil {
+			err.Stop = len(t) + 1
+			return nil, err
+		}
+		t = append(t, stop)
+		rest = strings.TrimLeft(after, " "+stopEnds)
+	}
+	// String adds spaces and quotes, and what it writes must be read back.
+	if utf8.RuneCountInString(t.String()) > MaxTextLength {
+		return nil, tooLong
+	}
+	return t, nil
+}
+
+// stop reads the stop at the start of text.
+func (p *parser) stop(text string) (s Stop, rest string, err *Error) {
+	name, steps, rest, err := cutStop(text)
+	if err != nil {
+		return s, "", err
+	}
+	if name == "" {
+		return s, "", &Error{mistake: lang.MissingName}
+	}
+	s.Station, err = p.station(name)
+	if err != nil {
+		return s, "", err
+	}
+	if utf8.RuneCountInString(s.Station) > MaxNameLength {
+		return s, "", &Error{mistake: lang.NameTooLong(MaxNameLength)}
+	}
+	s.Steps, err = p.steps(steps)
+	return s, rest, err
+}
+
+func (p *parser) steps(text string) ([]Step, *Error) {
+	var steps []Step
+	for field := range strings.FieldsFuncSeq(text, oneOf(commas)) {
+		words := strings.Fields(field)
+		if len(words) == 0 {
+			continue
+		}
+		if len(steps) == MaxSteps {
+			return nil, &Error{Step: len(steps) + 1, mistake: lang.TooManySteps(MaxSteps)}
+		}
+		step, err := p.step(words)
+		if err != nil {
+			err.Step = len(steps) + 1
+			return nil, err
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+func findStation(name string, stations []string) (string, *Error) {
+	key := spelling.Key(name)
+	if i := slices.IndexFunc(stations, func(s string) bool { return spelling.Key(s) == key }); i >= 0 {
+		return spelling.Tidy(stations[i]), nil
+	}
+	nearest, _ := spelling.Nearest(name, stations)
+	return "", &Error{mistake: lang.UnknownStation(excerpt(name)), Suggestion: spelling.Tidy(nearest)}
+}
