@@ -1,0 +1,387 @@
+package dispatch
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
+)
+
+const (
+	// maxCrew is the most trains in a joint search.
+	maxCrew = 8
+	// firstJamWork is the work that a train's first joint search may take. Each one after gets
+	// twice as much, up to maxJamWork, which bounds its memory.
+	firstJamWork, maxJamWork = 8000, 1 << 20
+	// Prices, in ticks: for any move, for backing out, and estimates for a call yet to be made and a train yet to be moved.
+	shuntTicks, reverseTicks, uncalledTicks, misplacedTicks = 20, 200, 120, 100
+)
+
+// jam is a best-first search for an order in which some trains can move, one at a time and from
+// where their plans end, so that the first of them makes its call. It may take many ticks.
+type jam struct {
+	*Dispatcher
+	goal
+	crew []*Train
+	// from holds where each train's plan ended when the search began.
+	from []*step
+	want *wish
+	next *distances
+	// start is the ticks that the first train had to run then.
+	start  float64
+	places []*place
+	index  [maxCrew]map[standKey]int32
+	open   queue[*shunt]
+	best   map[arrangement]float64
+	// greed is how much the estimate outweighs the cost so far. It grows with each failure.
+	greed float64
+	// left is the work that it may still take.
+	left int
+}
+
+// arrangement holds an index of places for each train.
+type arrangement struct {
+	at     [maxCrew]int32
+	called bool
+}
+
+// place is a stand of one train, with what is known about it.
+type place struct {
+	stand
+	body []stretch
+	// hops is nil until they are needed.
+	hops           []*hop
+	refuge, wanted bool
+	// ticks is from here to the stop, for the first train.
+	ticks float64
+}
+
+// hop is a move between places that no train outside the crew prevents.
+type hop struct {
+	move
+	place  int32
+	gained []stretch
+	price  float64
+}
+
+// shunt is an arrangement, and the hops of one train that led to it.
+type shunt struct {
+	arrangement
+	cost float64
+	who  int
+	hops []*hop
+	prev *shunt
+}
+
+// newJam starts a search for t and the trains nearest to its way.
+func (d *Dispatcher) newJam(t *Train, g goal, want *wish) *jam {
+	t.jamWork = min(max(2*t.jamWork, firstJamWork), maxJamWork)
+	j := &jam{Dispatcher: d, goal: g, crew: []*Train{t}, want: want, best: map[arrangement]float64{}, left: t.jamWork}
+	j.greed = 2 + math.Log2(float64(t.jamWork)/firstJamWork)
+	enlist := func(other *Train) {
+		if !other.stalled && len(j.crew) < maxCrew && !slices.Contains(j.crew, other) {
+			j.crew = append(j.crew, other)
+		}
+	}
+	for _, b := range want.blockers[:min(len(want.blockers), maxCrew/2)] {
+		enlist(b)
+	}
+	near := []*way{t.last().to.way, t.last().to.way.back}
+	for i := 0; i < len(near) && i < maxLook && len(j.crew) < maxCrew; i++ {
+		for p := range new(parking).on(near[i].line, t) {
+			enlist(p.train)
+		}
+		for _, e := range d.exits(near[i]) {
+			if !slices.Contains(near, e.to) {
+				near = append(near, e.to)
+			}
+		}
+	}
+	if !t.plain() {
+		j.next = d.distancesTo(t, 0)
+	}
+	root := &shunt{}
+	for i, member := range j.crew {
+		j.from, j.index[i] = append(j.from, member.last()), map[standKey]int32{}
+		root.at[i] = j.placeOf(i, member.last().to)
+	}
+	j.start = j.places[root.at[0]].ticks
+	j.offer(root)
+	return j
+}
+
+// placeOf returns the index of the place of crew[who] at s.
+func (j *jam) placeOf(who int, s stand) int32 {
+	t := j.crew[who]
+	key := s.key(t.span)
+	if i, ok := j.index[who][key]; ok {
+		return i
+	}
+	p := &place{stand: s, body: s.body(nil, t.span), refuge: j.refuge(t, s)}
+	p.wanted = overlap(p.body, j.want.track)
+	if who == 0 && j.next != nil {
+		// Backing out elsewhere may still lead there.
+		p.ticks = min(j.ticks(j.next, s), reverseTicks+j.ticks(j.next, s.turned(t.span)), 2*horizonTicks+j.start)
+		if len(j.places) == 0 {
+			p.ticks = j.ticksEitherWay(j.next, s)
+		}
+	}
+	j.index[who][key], j.places = int32(len(j.places)), append(j.places, p)
+	return int32(len(j.places) - 1)
+}
+
+// hopsFrom returns what crew[who] can do from a place.
+func (j *jam) hopsFrom(who int, p *place) []*hop {
+	if p.hops != nil {
+		return p.hops
+	}
+	t := j.crew[who]
+	p.hops = []*hop{}
+	add := func(m move, price float64) {
+		if h := j.newHop(who, m, price); h != nil {
+			p.hops = append(p.hops, h)
+		}
+	}
+	for _, m := range j.moves(nil, t, p.stand) {
+		add(m, 0)
+	}
+	switch {
+	case t.plain():
+	case t.platform(p.stand) != nil || t.mayTurn && p.stand == t.plan[0].to:
+		add(t.turn(p.stand), 0)
+	case j.back:
+		add(t.turn(p.stand), reverseTicks)
+	}
+	return p.hops
+}
+
+// newHop returns m as a hop, or nil if a train outside the crew is parked in its way.
+func (j *jam) newHop(who int, m move, price float64) *hop {
+	h := &hop{move: m, price: price + m.ticks/2}
+	if !m.turn {
+		h.gained = m.to.gained(nil, m.length)
+	}
+	for c := range rivals(nil, h.gained) {
+		if c.end() == forever && !slices.Contains(j.crew, c.step.train) {
+			return nil
+		}
+	}
+	h.place = j.placeOf(who, m.to)
+	return h
+}
+
+// obstacle returns the place of another train of the crew that is in the way of h, or nil.
+func (j *jam) obstacle(a *arrangement, who int, h *hop) *place {
+	for i := range j.crew {
+		if p := j.places[a.at[i]]; i != who && overlap(h.gained, p.body) {
+			return p
+		}
+	}
+	return nil
+}
+
+// closeUp returns a hop that is shorter than h, and ends right behind whatever is in its way. That
+// is nil if the train would gain nothing, or would not be clear of the junctions.
+func (j *jam) closeUp(a *arrangement, who int, from *place, h *hop) *hop {
+	t, w, at := j.crew[who], h.to.way, h.to.at
+	if w != from.way || h.to.at < from.at {
+		return nil
+	}
+	for i := range j.crew {
+		for _, s := range j.places[a.at[i]].body {
+			if i != who && s.on == &w.line.resource && overlap(h.gained, []stretch{s}) {
+				at = min(at, min(w.Along(s.from), w.Along(s.to))-clearance)
+			}
+		}
+	}
+	m := t.along(from.stand, at)
+	if at == h.to.at || m.length < clearance/4 || !m.to.clear(t.span) {
+		return nil
+	}
+	if short := j.newHop(who, m, 0); short != nil && j.obstacle(a, who, short) == nil {
+		return short
+	}
+	return nil
+}
+
+// expand offers all that crew[who] can do after s. A train turns only to move off at once, since
+// otherwise every arrangement would be tried with each train facing each way.
+func (j *jam) expand(s *shunt, who int) {
+	for _, h := range j.hopsFrom(who, j.places[s.at[who]]) {
+		if !h.turn {
+			j.slide(s, who, h)
+			continue
+		}
+		turned := &shunt{arrangement: s.arrangement, cost: s.cost + h.price, who: who, hops: []*hop{h}, prev: s}
+		turned.at[who] = h.place
+		for _, on := range j.hopsFrom(who, j.places[h.place]) {
+			if !on.turn {
+				j.slide(turned, who, on)
+			}
+		}
+	}
+}
+
+// slide offers the arrangement in which crew[who] has made h, and has then run on along that way as
+// far as it can or to its next stop.
+func (j *jam) slide(from *shunt, who int, h *hop) {
+	s := &shunt{arrangement: from.arrangement, cost: from.cost + shuntTicks, who: who, prev: from}
+	t := j.crew[who]
+	for {
+		j.work--
+		blocked := j.obstacle(&s.arrangement, who, h) != nil
+		if blocked {
+			h = j.closeUp(&s.arrangement, who, j.places[s.at[who]], h)
+		}
+		if h == nil {
+			break
+		}
+		s.hops, s.at[who], s.cost = append(s.hops, h), h.place, s.cost+h.price
+		here := j.places[h.place]
+		if blocked || t.platform(here.stand) != nil {
+			break
+		}
+		on := j.hopsFrom(who, here)
+		if len(on) == 0 || on[0].turn || on[0].to.way != here.way || on[0].to.at < here.at {
+			break
+		}
+		h = on[0]
+	}
+	if len(s.hops) > 0 {
+		j.offer(s)
+	}
+}
+
+func (j *jam) offer(s *shunt) {
+	first, t := j.places[s.at[0]], j.crew[0]
+	if t.plain() {
+		s.called = s.called || s.prev != nil && s.who == 0 && first.way != j.from[0].to.way
+	} else {
+		s.called = s.called || t.serves(first.stand) != nil || j.start-first.ticks >= horizonTicks
+	}
+	if best, ok := j.best[s.arrangement]; ok && best <= s.cost {
+		return
+	}
+	j.best[s.arrangement] = s.cost
+	estimate := 0.0
+	if !s.called {
+		estimate = uncalledTicks + first.ticks
+	}
+	for i := range j.crew {
+		if p := j.places[s.at[i]]; !p.refuge && !j.exposed || i > 0 && !s.called && p.wanted {
+			estimate += misplacedTicks
+		}
+	}
+	j.open.push(s.cost+j.greed*estimate, s)
+}
+
+// solved reports whether the call has been made in s, and the trains that moved may stay where they are.
+func (j *jam) solved(s *shunt) bool {
+	if !s.called {
+		return false
+	}
+	p := parking{without: j.crew}
+	for i, t := range j.crew {
+		p.moved = append(p.moved, parked{t, j.places[s.at[i]].stand})
+	}
+	for i, t := range j.crew {
+		here := j.places[s.at[i]]
+		free := j.exposed && !t.plain() || here.stand == j.from[i].to
+		if !free && (!here.refuge || !j.wayOut(t, here.stand, &p)) {
+			return false
+		}
+	}
+	return true
+}
+
+// untangle goes on with the joint search, if there is one, for some work.
+func (d *Dispatcher) untangle(work int) {
+	j := d.jam
+	if j == nil {
+		return
+	}
+	t, start := j.crew[0], d.work
+	if !t.Placed() || t.askedAt == 0 || slices.ContainsFunc(j.crew, func(t *Train) bool { return !t.Placed() }) {
+		d.jam = nil
+		return
+	}
+	for len(j.open) > 0 && start-d.work < work {
+		d.work--
+		_, s := j.open.pop()
+		if s.cost > j.best[s.arrangement] {
+			continue
+		}
+		if j.solved(s) {
+			d.jam, t.jamAt = nil, d.now+soonTicks
+			if j.commit(s) {
+				t.request = request{tryAt: d.now + soonTicks}
+			}
+			return
+		}
+		for who := range j.crew {
+			j.expand(s, who)
+		}
+	}
+	j.left -= start - d.work
+	if len(j.open) > 0 && j.left > 0 {
+		return
+	}
+	// It rests for longer than it took, so that other jams get their turn.
+	d.jam, t.jamAt = nil, d.now+jamTicks+4*(t.jamWork-j.left)/work
+	if (j.back || t.plain()) && (len(j.open) == 0 || t.jamWork == maxJamWork) && len(j.want.blockers) > 0 {
+		t.trouble = Trouble{Kind: Crowded, Loop: j.loopSite()}
+	}
+}
+
+// commit adds the moves that lead to s to the plans, each after all that was planned before it. It
+// changes nothing, and reports false, if the plans have since moved on.
+func (j *jam) commit(s *shunt) bool {
+	var order []*shunt
+	for ; s.prev != nil; s = s.prev {
+		if t := j.crew[s.who]; t.stalled || t.last().to.key(t.span) != j.from[s.who].to.key(t.span) {
+			return false
+		}
+		order = append(order, s)
+	}
+	var before extensions
+	for _, s := range slices.Backward(order) {
+		t := j.crew[s.who]
+		before.note(t)
+		for _, h := range s.hops {
+			depart := j.ready(t.last())
+			for c := range rivals(t, h.gained) {
+				depart = max(depart, c.end())
+			}
+			if depart == forever {
+				before.undo()
+				return false
+			}
+			t.add(h.move, depart)
+		}
+		t.planCall()
+	}
+	return true
+}
+
+// loopSite returns the middle of the longest single track between the first train and the one in its way.
+func (j *jam) loopSite() track.Spot {
+	theirs := j.want.blockers[0].last().to
+	var best track.Spot
+	room := -1.0
+	for i, w := range j.want.ways {
+		from, to := 0.0, w.Length
+		if i == 0 {
+			from = j.from[0].to.at
+		}
+		if w.line == theirs.way.line {
+			to = w.Along(theirs.way.Along(theirs.at))
+		}
+		if length := max(to-from, from-to); length > room && !j.looped(w.line) || room < 0 {
+			best, room = track.Spot{Way: w.Way, At: (from + to) / 2}, length
+		}
+		if w.line == theirs.way.line {
+			break
+		}
+	}
+	return best
+}

@@ -1,0 +1,126 @@
+package dispatch
+
+import (
+	"slices"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
+)
+
+// Trouble is why a train cannot get to its next stop until the railway is changed.
+type Trouble struct {
+	Kind TroubleKind
+	// End is the last rail of the track that comes closest, for TrackEnds.
+	End cube.Pos
+	// Loop is where a passing loop would help, for Crowded.
+	Loop track.Spot
+}
+
+// TroubleKind is a kind of Trouble.
+type TroubleKind uint8
+
+const (
+	// NoTrouble means that the train will get there.
+	NoTrouble TroubleKind = iota
+	// NoPlatform means that the station has no sign beside a rail.
+	NoPlatform
+	// TrackEnds means that no track leads there.
+	TrackEnds
+	// NoRoute means that track does, but one-way signs, locked points or the train's length forbid it.
+	NoRoute
+	// Crowded means that no order of moves gets the trains past each other.
+	Crowded
+)
+
+// Delay says what holds a train up.
+type Delay struct {
+	// Ticks is how long it has stood.
+	Ticks int
+	// Train is the ID of the one that it waits for, or 0.
+	Train   int64
+	Trouble Trouble
+}
+
+// Delay returns what holds t up, and reports whether it stands for want of an Order to go on.
+func (d *Dispatcher) Delay(t *Train) (Delay, bool) {
+	if !t.Placed() || !t.waits() {
+		return Delay{}, false
+	}
+	delay := Delay{Ticks: d.now - t.movedAt, Trouble: t.trouble}
+	if t.blocker != nil && t.blocker.Placed() {
+		delay.Train = t.blocker.id
+	}
+	return delay, true
+}
+
+// strand deals with a train that could not get on even if there were no others.
+func (d *Dispatcher) strand(t *Train, mayBack bool) {
+	t.blocker = nil
+	if t.plain() {
+		d.creep(t, goal{onward: true, exposed: true})
+		return
+	}
+	f := d.distancesTo(t, 0)
+	if !d.current(f) {
+		delete(t.distances, f.station)
+		return
+	}
+	if !mayBack && d.ticksEitherWay(f, t.last().to) < unreachable {
+		return
+	}
+	if !d.refuge(t, t.last().to) {
+		d.extend(t, goal{})
+	}
+	t.trouble = d.diagnose(t, f)
+}
+
+// diagnose says why t cannot reach the station of f.
+func (d *Dispatcher) diagnose(t *Train, f *distances) Trouble {
+	if len(f.serving) == 0 {
+		return Trouble{Kind: NoPlatform}
+	}
+	var goal []*line
+	for _, s := range f.serving {
+		goal = append(goal, d.way(track.Way{Section: s}).line)
+	}
+	ours, theirs := d.around([]*line{t.last().to.way.line}), d.around(goal)
+	if slices.ContainsFunc(goal, func(l *line) bool { return slices.Contains(ours, l) }) {
+		return Trouble{Kind: NoRoute}
+	}
+	targets := append(deadEnds(theirs), f.serving[0].Platforms[0].Sign)
+	trouble, closest := Trouble{Kind: NoRoute}, unreachable
+	for _, end := range deadEnds(ours) {
+		for _, target := range targets {
+			if dist := end.Sub(target).Vec3().Len(); dist < closest {
+				trouble, closest = Trouble{Kind: TrackEnds, End: end}, dist
+			}
+		}
+	}
+	return trouble
+}
+
+// around returns lines and the nearest of those that are joined to them.
+func (d *Dispatcher) around(lines []*line) []*line {
+	for i := 0; i < len(lines) && i < maxLook; i++ {
+		d.work--
+		for k := range lines[i].ways {
+			for _, e := range d.exits(&lines[i].ways[k]) {
+				if !slices.Contains(lines, e.to.line) {
+					lines = append(lines, e.to.line)
+				}
+			}
+		}
+	}
+	return lines
+}
+
+func deadEnds(lines []*line) (ends []cube.Pos) {
+	for _, l := range lines {
+		for _, e := range l.Ends {
+			if e.Kind == track.DeadEnd {
+				ends = append(ends, e.Pos)
+			}
+		}
+	}
+	return ends
+}
