@@ -61,6 +61,9 @@ func (i Info) OnBed(copper railphysics.Copper, wet bool) Info {
 	return i
 }
 
+// Toggled returns i with the On of its rail the other way.
+func (i Info) Toggled() Info { return i ^ 1<<onShift }
+
 // Fixture reports whether the block is a sign, a container, a hazard or a portal.
 func (i Info) Fixture() bool {
 	return i.Feature() != Nothing && i.Feature() != Water || i.Cell().Is(railphysics.Prickly)

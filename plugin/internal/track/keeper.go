@@ -30,7 +30,7 @@ type Config struct {
 	Synchronous bool
 	// Forgetful is set for a world whose blocks may be lost as their chunk unloads.
 	Forgetful bool
-	// Signal reads the redstone at a sign beside the track. It returns SignalUnknown if
+	// Signal reads the redstone at a sign or at points. It returns SignalUnknown if
 	// that hangs on land that is not loaded.
 	Signal func(*world.Tx, cube.Pos) Signal
 }
@@ -159,6 +159,7 @@ func (k *Keeper) scan(tx *world.Tx, pos world.ChunkPos) bool {
 	if !k.memory.Scan(tx, pos) {
 		return false
 	}
+	k.sampleLocks(tx, pos)
 	k.scanned(pos)
 	return true
 }

@@ -55,7 +55,10 @@ func (m *Memory) Scan(tx *world.Tx, pos world.ChunkPos) bool {
 }
 
 // learn remembers what a scan of the chunk at pos has found.
-func (m *Memory) learn(pos world.ChunkPos, found *Chunk) { m.set(pos, found.heirOf(m.chunks[pos])) }
+func (m *Memory) learn(pos world.ChunkPos, found *Chunk) {
+	old := m.chunks[pos]
+	m.set(pos, found.heirOf(old).lockedAs(pos, old))
+}
 
 func (m *Memory) set(pos world.ChunkPos, c *Chunk) {
 	old := m.chunks[pos]

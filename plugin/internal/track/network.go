@@ -51,6 +51,8 @@ type cursor struct {
 	*Memory
 	last *Chunk
 	at   world.ChunkPos
+	// pinned holds how points lay before they were set for a train.
+	pinned map[cube.Pos]railphysics.Shape
 }
 
 func (l *cursor) Cell(pos cube.Pos) railphysics.Cell {
@@ -60,7 +62,13 @@ func (l *cursor) Cell(pos cube.Pos) railphysics.Cell {
 	if l.last == nil {
 		return railphysics.Cell{}
 	}
-	return l.last.Cells.Cell(pos)
+	cell := l.last.Cells.Cell(pos)
+	if len(l.pinned) > 0 && cell.Kind == railphysics.Plain && !cell.On {
+		if shape, ok := l.pinned[pos]; ok {
+			cell.Shape = shape
+		}
+	}
+	return cell
 }
 
 // Repair brings the Sections up to date with the Memory, and must be called between a change
@@ -164,7 +172,7 @@ func (n *Network) Exits(w Way) (exits []Exit) {
 		}
 		e := Exit{To: n.enter(End{Junction, far.Pos, d}), Length: railphysics.NewPiece(far.Pos, rail.Shape, far.Side, d).Length(), Lies: d == lies}
 		switch {
-		case rail.Kind != railphysics.Plain || rail.On:
+		case rail.Kind != railphysics.Plain || locked(rail):
 			// Only a plain rail bends, and not while a signal locks it.
 			e.Open = e.Lies
 		case arms.count() == 4:

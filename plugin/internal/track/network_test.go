@@ -268,3 +268,44 @@ func BenchmarkTrace(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(ring)), "ns/rail")
 }
+
+func TestSignalLocksPointsThroughARestart(t *testing.T) {
+	m := newMapped(t)
+	m.draw("---7---", "   |")
+	exits := func() string {
+		m.Changed(terrain.ChunkOf(origin))
+		m.finish()
+		m.Repair()
+		return m.exits(m.heading(cell(0, 0), cube.East).Way)
+	}
+	m.set(cell(3, -1), block.RedstoneBlock{})
+	if got, want := exits(), "south lies open, east"; got != want {
+		t.Fatalf("under a signal: got %q, want %q", got, want)
+	}
+	m.w.Save()
+	in := terrain.ChunkOf(origin)
+	saved, err := Decode(in, Entry{Pos: in, Chunk: m.memory.Chunk(in)}.Encode())
+	if err != nil || !locked(saved.Chunk.Cells.Cell(cell(3, 0)).Rail) {
+		t.Fatalf("the lock was not saved: %v", err)
+	}
+	m.set(cell(3, -1), nil)
+	if got, want := exits(), "south lies open, east open"; got != want {
+		t.Errorf("afterwards: got %q, want %q", got, want)
+	}
+}
+
+func TestPinnedPointsLieAsTheyDid(t *testing.T) {
+	m := newMapped(t)
+	m.draw("---7---", "   |")
+	west := m.heading(cell(0, 0), cube.East).Way
+	before := m.exits(west)
+	m.Pin(cell(3, 0), railphysics.SouthWest)
+	m.draw("-------")
+	if m.Repair(); m.exits(west) != before {
+		t.Errorf("while pinned: %s", m.exits(west))
+	}
+	m.Unpin(cell(3, 0))
+	if _, near := m.Repair(); len(near) == 0 || m.exits(west) == before {
+		t.Errorf("afterwards: %s", m.exits(west))
+	}
+}

@@ -89,6 +89,8 @@ func TestCartRunsOnMemoryAsOnLiveBlocks(t *testing.T) {
 		s := built(t, func(l *land) { l.do(func(tx *world.Tx) { rails = tangle(tx, r) }) })
 		// One memory comes from the provider, and the other from the loaded chunks.
 		surveyed, l := stepped(t, s), stepped(t, s)
+		// Only loaded land tells which points are locked.
+		l.conf.Signal = func(*world.Tx, cube.Pos) Signal { return SignalUnknown }
 		for _, pos := range rails {
 			surveyed.Want(terrain.ChunkOf(pos))
 			l.Want(terrain.ChunkOf(pos))
