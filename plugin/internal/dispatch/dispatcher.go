@@ -36,8 +36,8 @@ func New(net Network) *Dispatcher {
 	return &Dispatcher{now: 1, graph: graph{net: net, version: 1, lines: map[*track.Section]*line{}, junctions: map[cube.Pos]*junction{}}}
 }
 
-// Tick plans for the trains that need it and renews every Order. Each placed train must
-// have advanced first.
+// Tick plans for the trains that need it. Each placed train advances before it, and makes its
+// Request after it.
 func (d *Dispatcher) Tick() {
 	d.now++
 	d.work = min(d.work+workPerTick, workPerTick)
@@ -53,11 +53,6 @@ func (d *Dispatcher) Tick() {
 	}
 	if d.work > 0 && (len(d.asking) > 0 || d.jam != nil || len(d.round.due) > 0) && d.retime() {
 		d.plan()
-	}
-	for _, t := range d.trains {
-		if t.Placed() && !t.stalled {
-			t.grant()
-		}
 	}
 }
 
@@ -93,7 +88,7 @@ func (d *Dispatcher) watch(t *Train) {
 }
 
 // waits reports whether t stands only because it may go no further.
-func (t *Train) waits() bool { return t.granted == 1 && t.reach > t.head && t.Order().Then == Wait }
+func (t *Train) waits() bool { return t.granted == 1 && t.reach > t.head && t.then() == Wait }
 
 // Repair follows a change to the Network. gone lists the Sections that no longer exist, and
 // near those whose Exits may have changed. Trains on the former have to be placed again.

@@ -114,11 +114,7 @@ func (s *simulator) run(ticks int) {
 			if !t.train.Placed() {
 				s.place(t)
 			}
-			p := Progress{Head: t.head, Reach: t.head}
-			if v := t.speed + thrust; !t.calling {
-				p.Reach = min(t.head+v*v/(2*braking)+v/2+2, t.mark())
-			}
-			s.d.Advance(t.train, p)
+			s.d.Advance(t.train, t.head, false)
 		}
 		s.d.Tick()
 		for _, t := range s.trains {
@@ -154,7 +150,11 @@ func (t *runner) sign(loosely bool) *track.Platform {
 }
 
 func (s *simulator) obey(t *runner) {
-	o := t.train.Order()
+	reach := t.head
+	if v := t.speed + thrust; !t.calling {
+		reach = min(t.head+v*v/(2*braking)+v/2+2, t.mark())
+	}
+	o := t.train.Request(reach)
 	switch {
 	case t.calling && t.wait > 0:
 		t.wait--

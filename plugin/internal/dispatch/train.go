@@ -25,6 +25,7 @@ type Train struct {
 	granted   int
 	crossings []Crossing
 
+	// head is where it is, and reach how far it last asked to go.
 	head, reach float64
 	idle        bool
 	// stalled is set while it is not expected to move, and so is planned around.
@@ -55,15 +56,6 @@ type Position struct {
 	Behind []track.Way
 	// Calling is set if it is at a stop that has yet to end.
 	Calling bool
-}
-
-// Progress is what a train reports in every tick.
-type Progress struct {
-	// Head is the reading at its locomotive, and Reach the one up to which it wants the
-	// track, so as to be able to stop.
-	Head, Reach float64
-	// Idle is set if it stands and will not move soon, whatever it is told.
-	Idle bool
 }
 
 // Order is what a train is to do.
@@ -107,19 +99,27 @@ func (t *Train) plain() bool { return len(t.stops) == 0 }
 // under t changes.
 func (t *Train) Placed() bool { return len(t.plan) > 0 }
 
-// Order returns what t, which must be placed, is to do. It holds until the next Tick.
-func (t *Train) Order() Order {
-	limit := t.limit()
-	o := Order{Limit: limit.reading, Arrived: t.granted == 1, Crossings: t.crossings}
-	switch {
-	case limit.call:
-		o.Then = Call
-	case t.granted < len(t.plan) && t.plan[t.granted].turn:
-		o.Then = Turn
-	case limit.final:
-		o.Then = RunOn
+// Request asks for the track up to the reading reach, so as to be able to stop there, and
+// returns what t is to do in this tick. t must be placed.
+func (t *Train) Request(reach float64) Order {
+	t.reach = reach
+	if !t.stalled {
+		t.grant()
 	}
-	return o
+	return Order{Limit: t.limit().reading, Then: t.then(), Arrived: t.granted == 1, Crossings: t.crossings}
+}
+
+// then returns what t does at its limit.
+func (t *Train) then() Action {
+	switch limit := t.limit(); {
+	case limit.call:
+		return Call
+	case limit.final:
+		return RunOn
+	case t.granted < len(t.plan) && t.plan[t.granted].turn:
+		return Turn
+	}
+	return Wait
 }
 
 // Platform returns where t is to call at its limit. It reports false if its sign has gone.
@@ -192,12 +192,13 @@ func (d *Dispatcher) approach(w *way, behind []track.Way, dist float64) *approac
 	return &approach{before, e.length, d.approach(before, behind, dist-e.length-before.Length)}
 }
 
-// Advance notes how far t, which must be placed, has got.
-func (d *Dispatcher) Advance(t *Train, p Progress) {
-	if p.Head > t.head+touching {
+// Advance notes how far t, which must be placed, has got. idle is set if it stands and will not
+// move soon, whatever it is told.
+func (d *Dispatcher) Advance(t *Train, head float64, idle bool) {
+	if head > t.head+touching {
 		t.movedAt, t.busyAt = d.now, d.now
 	}
-	t.head, t.reach, t.idle = p.Head, p.Reach, p.Idle
+	t.head, t.idle = head, idle
 	for t.granted > 1 && t.plan[1].reading < t.head+touching {
 		d.complete(t)
 	}
@@ -206,9 +207,10 @@ func (d *Dispatcher) Advance(t *Train, p Progress) {
 	}
 }
 
-// Turned notes that t has turned. If that was not its Order, it has to be placed again.
+// Turned notes that t has turned where it last advanced to. If that was not its Order, it has to
+// be placed again.
 func (d *Dispatcher) Turned(t *Train) {
-	if !t.Placed() || t.granted > 1 || t.Order().Then != Turn {
+	if !t.Placed() || t.granted > 1 || t.then() != Turn {
 		t.Lift()
 		return
 	}
