@@ -9,6 +9,8 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/sim"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/timetable"
+	"github.com/google/uuid"
 )
 
 // ErrShortTrack is returned for a train that does not fit on the track given.
@@ -40,6 +42,24 @@ func (t *Trains) List(tx *world.Tx) []locomotive.Summary { return t.sim.List(tx)
 // Train returns the train with the ID given, if it is in the world of tx. One that
 // is not loaded is loaded first, which waits for its chunks.
 func (t *Trains) Train(tx *world.Tx, id int64) (*locomotive.Train, bool) { return t.sim.Train(tx, id) }
+
+// SetTimetable gives the train with the ID given, in the world of tx, the timetable in
+// text, which package timetable describes. Blank text makes it plain again. Of stations
+// that share a name, the nearest is meant. A mistake in text is a *timetable.Error, and
+// changes nothing. No land is loaded.
+func (t *Trains) SetTimetable(tx *world.Tx, id int64, text string) error {
+	return t.sim.SetTimetable(tx, id, text, uuid.Nil)
+}
+
+// Go sends a train to one station, where it stays. Otherwise it is like SetTimetable.
+func (t *Trains) Go(tx *world.Tx, id int64, station string) error {
+	return t.sim.Go(tx, id, station, uuid.Nil)
+}
+
+// Timetable returns that of a train in the world of tx. It is empty for a plain train.
+func (t *Trains) Timetable(tx *world.Tx, id int64) timetable.Timetable {
+	return t.sim.Timetable(tx, id)
+}
 
 // TrainOf returns the train that c is part of, if any.
 func (t *Trains) TrainOf(tx *world.Tx, c *cart.Cart) (*locomotive.Train, bool) {

@@ -16,6 +16,9 @@ type Handler interface {
 	locomotive.Handler
 }
 
+// RailwayHandler handles trains' calls at stations. A Handler that embeds NopHandler is one.
+type RailwayHandler = locomotive.RailwayHandler
+
 // NopHandler is a Handler that does nothing. Embed it to handle only some events.
 type NopHandler struct{}
 
@@ -39,3 +42,12 @@ func (NopHandler) HandleRefuel(*world.Context, *locomotive.Train, item.Stack) {}
 
 // HandlePark does nothing.
 func (NopHandler) HandlePark(*world.Tx, *locomotive.Train) {}
+
+// HandleArrive does nothing.
+func (NopHandler) HandleArrive(*world.Tx, *locomotive.Train, string, []*player.Player) {}
+
+// HandleDepart does nothing.
+func (NopHandler) HandleDepart(*world.Context, *locomotive.Train, string) {}
+
+// HandleStuck does nothing.
+func (NopHandler) HandleStuck(*world.Tx, *locomotive.Train, locomotive.Problem) {}

@@ -148,6 +148,12 @@ type Railway struct {
 	KeepDistance bool
 	// Stations makes trains call at station signs.
 	Stations bool
+	// Timetables lets trains be given stops, and find their own way to them. It
+	// needs Stations. While it is off, they keep their timetables and run as plain trains.
+	Timetables bool
+	// GiveWay makes plain trains wait where that prevents a jam. It needs
+	// Stations and KeepDistance.
+	GiveWay bool
 	// Cab lets a sneak-click on a locomotive open its controls.
 	Cab bool
 }
@@ -185,7 +191,7 @@ func Default() Settings {
 			PushImmunity:         true,
 		},
 		Carts:   Carts{MaxPerChunk: 256, MaxPerWorld: 20000, TNT: true, Movement: Eased},
-		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Cab: true},
+		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Cab: true},
 		Saving:  Saving{AutosaveSeconds: 60},
 	}
 }

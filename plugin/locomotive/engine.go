@@ -22,9 +22,13 @@ type engine struct {
 	rake    trailer.Rake
 	fire    Fire
 	handler func() Handler
+	// describe, if not nil, adds to a Summary.
+	describe func(*Summary)
 
 	limit speedLimit
-	jump  jump
+	// waited counts the ticks for which it has been held up.
+	waited int
+	jump   jump
 	// step is what happened to the locomotive in its last tick.
 	step            railphysics.Result
 	halted, blocked bool
@@ -46,6 +50,9 @@ func NewEngine(loco *vehicle.Cart, handler func() Handler) Engine {
 	e.rake.Trail.Sync(loco.Body())
 	return e
 }
+
+// DescribeWith has f add to every Summary of the train.
+func (e *engine) DescribeWith(f func(*Summary)) { e.describe = f }
 
 // Train returns e as hosts see it.
 func (e *engine) Train() *Train { return (*Train)(e) }

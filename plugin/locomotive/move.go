@@ -16,11 +16,13 @@ type speedLimit struct {
 	// safe is the speed that another train allows, if yielding.
 	safe     float64
 	yielding bool
+	// waitsFor is the ID of the train that is the reason, if any.
+	waitsFor int64
 }
 
 func (l *speedLimit) lower(speed float64, reason Status) {
 	if l.reason == Running || speed < l.speed {
-		l.reason, l.speed = reason, speed
+		l.reason, l.speed, l.waitsFor = reason, speed, 0
 	}
 }
 
@@ -28,10 +30,22 @@ func (l *speedLimit) lower(speed float64, reason Status) {
 // stricter already.
 func (e *engine) Limit(speed float64, reason Status) { e.limit.lower(speed, reason) }
 
-// Yield holds the train to speed because of another, even in the middle of a jump.
-func (e *engine) Yield(speed float64) {
+// WaitFor is like Limit, for the sake of the train with the ID given, which may be 0.
+func (e *engine) WaitFor(id int64, speed float64, reason Status) {
+	if e.limit.reason == Running || speed < e.limit.speed {
+		e.limit.reason, e.limit.speed, e.limit.waitsFor = reason, speed, id
+	}
+}
+
+// Yield holds the train to speed because of the one with the ID given, even in the middle of a jump.
+func (e *engine) Yield(id int64, speed float64) {
 	e.limit.safe, e.limit.yielding = speed, true
-	e.limit.lower(speed, Following)
+	e.WaitFor(id, speed, Following)
+}
+
+// heldUp reports whether the train stands for another, or for want of a way.
+func (l *speedLimit) heldUp() bool {
+	return l.speed == 0 && (l.reason == Following || l.reason == Stuck)
 }
 
 // Prepare starts the tick of the train.
@@ -72,9 +86,13 @@ func (e *engine) Move(tx *vehicle.Tx, land vehicle.Land) {
 		return
 	}
 	e.checkDerailed()
+	e.waited++
+	if !e.limit.heldUp() {
+		e.waited = 0
+	}
 	if e.fire.Lit && !e.derailed {
 		loco.Smoke()
-		if e.limit.reason != AtStation {
+		if e.limit.reason != AtStation && !e.limit.heldUp() {
 			e.burn()
 		}
 	}

@@ -14,7 +14,7 @@ type Status uint8
 const (
 	// Running trains are lit, and nothing holds them back.
 	Running Status = iota
-	// Following trains are keeping their distance from another.
+	// Following trains are keeping their distance from another, or waiting for their turn.
 	Following
 	// Approaching trains are braking for a station.
 	Approaching
@@ -32,6 +32,8 @@ const (
 	Derailed
 	// Halted trains are lit, but wait for land to load.
 	Halted
+	// Stuck trains cannot get on until the railway is changed. They burn nothing.
+	Stuck
 )
 
 // String returns s in English words.
@@ -46,6 +48,15 @@ type Summary struct {
 	Trailers int
 	Fuel     time.Duration
 	Status   Status
+
+	// Station is where it stands, if at one. Destination is the next stop of a routed train.
+	Station, Destination string
+	// Waited is how long it has stood for another train or been Stuck, and WaitingFor is the
+	// ID of the train in its way, or 0.
+	Waited     time.Duration
+	WaitingFor int64
+	// Problem is why it is Stuck, or soon will be.
+	Problem Problem
 }
 
 // Summary describes the train.
@@ -67,13 +78,16 @@ func (e *engine) Summary() Summary {
 	case f.Lit && e.blocked:
 		s.Status = Blocked
 	case f.Lit:
-		s.Status = e.limit.reason
+		s.Status, s.WaitingFor, s.Waited = e.limit.reason, e.limit.waitsFor, time.Duration(e.waited)*tick
 	case f.Parked:
 		s.Status = Parked
 	case f.Fuel == 0:
 		s.Status = OutOfFuel
 	default:
 		s.Status = Stopped
+	}
+	if e.describe != nil {
+		e.describe(&s)
 	}
 	return s
 }

@@ -32,7 +32,10 @@ func (Activator) UseOnBlock(pos cube.Pos, face cube.Face, _ mgl64.Vec3, tx *worl
 }
 
 // NeighbourUpdateTick drops the rail if it has lost its support.
-func (a Activator) NeighbourUpdateTick(pos, _ cube.Pos, tx *world.Tx) { dropUnsupported(a, pos, tx) }
+func (a Activator) NeighbourUpdateTick(pos, changed cube.Pos, tx *world.Tx) {
+	watcherOf(tx).BlockChanged(tx, changed)
+	dropUnsupported(a, pos, tx)
+}
 
 // BreakInfo returns how the rail is mined and what it drops.
 func (Activator) BreakInfo() block.BreakInfo { return breakInfo(Activator{}) }

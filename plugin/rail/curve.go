@@ -28,12 +28,18 @@ func (Curve) UseOnBlock(pos cube.Pos, face cube.Face, _ mgl64.Vec3, tx *world.Tx
 }
 
 // NeighbourUpdateTick drops the rail if it has lost its support.
-func (c Curve) NeighbourUpdateTick(pos, _ cube.Pos, tx *world.Tx) { dropUnsupported(c, pos, tx) }
+func (c Curve) NeighbourUpdateTick(pos, changed cube.Pos, tx *world.Tx) {
+	watcherOf(tx).BlockChanged(tx, changed)
+	dropUnsupported(c, pos, tx)
+}
 
 // RedstonePowerActionUpdate switches the points when their signal changes.
 func (c Curve) RedstonePowerActionUpdate(_ cube.Pos, tx *world.Tx, update world.RedstoneUpdate) {
+	if update.OldPower != update.NewPower {
+		watcherOf(tx).SignalChanged(tx, update.Pos)
+	}
 	if movesPoints(tx, c.Shape, update) {
-		onceSettled(tx, update, switchPoints)
+		onceSettled(tx, update, SwitchPoints)
 	}
 }
 

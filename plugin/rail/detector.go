@@ -48,7 +48,10 @@ func (Detector) UseOnBlock(pos cube.Pos, face cube.Face, _ mgl64.Vec3, tx *world
 }
 
 // NeighbourUpdateTick drops the rail if it has lost its support.
-func (d Detector) NeighbourUpdateTick(pos, _ cube.Pos, tx *world.Tx) { dropUnsupported(d, pos, tx) }
+func (d Detector) NeighbourUpdateTick(pos, changed cube.Pos, tx *world.Tx) {
+	watcherOf(tx).BlockChanged(tx, changed)
+	dropUnsupported(d, pos, tx)
+}
 
 // ScheduledTick turns the detector off if its cart has left.
 func (d Detector) ScheduledTick(pos cube.Pos, tx *world.Tx, _ *rand.Rand) {

@@ -8,8 +8,8 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
-// switchPoints sets the plain rail at pos by its signal, if three lines meet there.
-func switchPoints(tx *world.Tx, pos cube.Pos) {
+// SwitchPoints sets the plain rail at pos by its signal, if three lines meet there.
+func SwitchPoints(tx *world.Tx, pos cube.Pos) {
 	v := view(tx.BlockLoaded)
 	r, _ := v.rail(pos)
 	if r.Kind != railphysics.Plain || !v.junction(pos) {

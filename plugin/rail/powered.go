@@ -32,7 +32,10 @@ func (Powered) UseOnBlock(pos cube.Pos, face cube.Face, _ mgl64.Vec3, tx *world.
 }
 
 // NeighbourUpdateTick drops the rail if it has lost its support.
-func (p Powered) NeighbourUpdateTick(pos, _ cube.Pos, tx *world.Tx) { dropUnsupported(p, pos, tx) }
+func (p Powered) NeighbourUpdateTick(pos, changed cube.Pos, tx *world.Tx) {
+	watcherOf(tx).BlockChanged(tx, changed)
+	dropUnsupported(p, pos, tx)
+}
 
 // BreakInfo returns how the rail is mined and what it drops.
 func (Powered) BreakInfo() block.BreakInfo { return breakInfo(Powered{}) }

@@ -35,11 +35,12 @@ func (Rail) UseOnBlock(pos cube.Pos, face cube.Face, _ mgl64.Vec3, tx *world.Tx,
 // NeighbourUpdateTick drops the rail if it has lost its support, and turns a
 // junction into points when a redstone component next to it changes.
 func (r Rail) NeighbourUpdateTick(pos, changed cube.Pos, tx *world.Tx) {
+	watcherOf(tx).BlockChanged(tx, changed)
 	if dropUnsupported(r, pos, tx) {
 		return
 	}
 	if b, _ := tx.BlockLoaded(changed); emits(b) {
-		switchPoints(tx, pos)
+		SwitchPoints(tx, pos)
 	}
 }
 

@@ -24,8 +24,8 @@ type Dispatcher struct {
 	round  round
 	// floor is the work at which the request in hand has to give up.
 	floor int
-	// jam is the joint search in progress, if any.
-	jam *jam
+	// jams are the joint searches that have yet to end. They are made one at a time.
+	jams []*jam
 	// asking and search keep their memory from tick to tick.
 	asking []*Train
 	search search
@@ -51,7 +51,7 @@ func (d *Dispatcher) Tick() {
 			d.asking = append(d.asking, t)
 		}
 	}
-	if d.work > 0 && (len(d.asking) > 0 || d.jam != nil || len(d.round.due) > 0) && d.retime() {
+	if d.work > 0 && (len(d.asking) > 0 || len(d.jams) > 0 || len(d.round.due) > 0) && d.retime() {
 		d.plan()
 	}
 }
@@ -113,6 +113,8 @@ func (d *Dispatcher) Repair(gone, near []*track.Section) {
 	// asks about the track under it.
 	var shortened []*Train
 	for _, t := range d.usersOf(removed, near) {
+		// Points that have been switched may let it on.
+		t.tryAt = min(t.tryAt, d.now+1)
 		if d.review(t) {
 			shortened = append(shortened, t)
 		}
@@ -121,8 +123,9 @@ func (d *Dispatcher) Repair(gone, near []*track.Section) {
 		d.cut(t, len(t.plan))
 	}
 	if d.version != before {
-		d.jam = nil
+		d.jams = nil
 		for _, t := range d.trains {
+			t.jam = nil
 			t.tryAt = min(t.tryAt, d.now+soonTicks)
 		}
 	}

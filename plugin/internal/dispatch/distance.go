@@ -161,15 +161,15 @@ func (d *Dispatcher) enter(f *distances, e entry) {
 	}
 	d.work--
 	f.entering[w], f.beyond = e.ticks, max(f.beyond, e.ticks)
-	f.ticks, f.blocks = f.ticks+w.Ticks, f.blocks+w.Length
+	f.ticks, f.blocks = f.ticks+w.Length*f.train.pace(w), f.blocks+w.Length
 	for _, back := range d.exits(w.back) {
 		before := back.to.back
 		if x, ok := d.exit(before, w); !ok || !f.train.takes(x) || before.barred() {
 			continue
 		}
-		f.push(entry{before, e.ticks + junctionTicks + before.Ticks})
+		f.push(entry{before, e.ticks + junctionTicks + before.Length*f.train.pace(before)})
 		if there := f.train.firstTurn(stand{way: before.back, at: -clearance}); there < unreachable {
-			f.push(entry{before.back, e.ticks + junctionTicks + turnTicks + 2*there*before.pace()})
+			f.push(entry{before.back, e.ticks + junctionTicks + turnTicks + 2*there*f.train.pace(before)})
 		}
 	}
 }
@@ -204,7 +204,7 @@ func (f *distances) within(s stand) float64 {
 			return 0
 		}
 		if at := f.train.mark(s.way, p); at > s.at && !s.way.barred() {
-			ticks = min(ticks, (at-s.at)*s.way.pace())
+			ticks = min(ticks, (at-s.at)*f.train.pace(s.way))
 		}
 	}
 	return ticks
@@ -227,7 +227,7 @@ func (d *Dispatcher) ticksAhead(f *distances, s stand) float64 {
 		if !settled {
 			on = f.beyond
 		}
-		ticks = min(ticks, (s.way.Length-s.at)*s.way.pace()+junctionTicks+on)
+		ticks = min(ticks, (s.way.Length-s.at)*f.train.pace(s.way)+junctionTicks+on)
 	}
 	return ticks
 }

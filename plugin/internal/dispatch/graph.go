@@ -152,12 +152,12 @@ func (g *graph) relink(w *way) {
 	}
 }
 
-// pace returns the ticks that a block of w takes.
-func (w *way) pace() float64 {
+// pace returns the ticks that a block of w takes t.
+func (t *Train) pace(w *way) float64 {
 	if w.Length == 0 {
 		return 0
 	}
-	return w.Ticks / w.Length
+	return w.Ticks / w.Length / (1 - t.penalty)
 }
 
 // barred reports whether a one-way sign keeps routed trains off w.

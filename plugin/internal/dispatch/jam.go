@@ -294,17 +294,25 @@ func (j *jam) solved(s *shunt) bool {
 	return true
 }
 
-// untangle goes on with the joint search, if there is one, for some work.
+// untangle goes on with the joint searches for some work.
 func (d *Dispatcher) untangle(work int) {
-	j := d.jam
-	if j == nil {
-		return
+	for floor := d.work - work; len(d.jams) > 0 && d.work > floor; {
+		j := d.jams[0]
+		t := j.crew[0]
+		lifted := slices.ContainsFunc(j.crew, func(t *Train) bool { return !t.Placed() })
+		if t.jam == j && !lifted && !j.run(d.work-floor) {
+			return
+		}
+		if t.jam == j {
+			t.jam = nil
+		}
+		d.jams = slices.Delete(d.jams, 0, 1)
 	}
-	t, start := j.crew[0], d.work
-	if !t.Placed() || t.askedAt == 0 || slices.ContainsFunc(j.crew, func(t *Train) bool { return !t.Placed() }) {
-		d.jam = nil
-		return
-	}
+}
+
+// run goes on with j for some work, and reports whether it has ended.
+func (j *jam) run(work int) bool {
+	d, t, start := j.Dispatcher, j.crew[0], j.work
 	for len(j.open) > 0 && start-d.work < work {
 		d.work--
 		_, s := j.open.pop()
@@ -312,11 +320,11 @@ func (d *Dispatcher) untangle(work int) {
 			continue
 		}
 		if j.solved(s) {
-			d.jam, t.jamAt = nil, d.now+soonTicks
+			t.jamAt = d.now + soonTicks
 			if j.commit(s) {
 				t.request = request{tryAt: d.now + soonTicks}
 			}
-			return
+			return true
 		}
 		for who := range j.crew {
 			j.expand(s, who)
@@ -324,13 +332,14 @@ func (d *Dispatcher) untangle(work int) {
 	}
 	j.left -= start - d.work
 	if len(j.open) > 0 && j.left > 0 {
-		return
+		return false
 	}
 	// It rests for longer than it took, so that other jams get their turn.
-	d.jam, t.jamAt = nil, d.now+jamTicks+4*(t.jamWork-j.left)/work
+	t.jamAt = d.now + jamTicks + 8*(t.jamWork-j.left)/workPerTick
 	if (j.back || t.plain()) && (len(j.open) == 0 || t.jamWork == maxJamWork) && len(j.want.blockers) > 0 {
 		t.trouble = Trouble{Kind: Crowded, Loop: j.loopSite()}
 	}
+	return true
 }
 
 // commit adds the moves that lead to s to the plans, each after all that was planned before it. It

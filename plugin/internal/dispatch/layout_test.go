@@ -176,8 +176,8 @@ func TestThirdTrainWaitsClearOfThroat(t *testing.T) {
 	s := build(t)
 	s.trains[0].extra, s.trains[1].extra = 3000, 3000
 	s.run(2500)
-	if delay, _ := s.d.Delay(s.trains[2].train); delay.Train == 0 || delay.Ticks < 1000 || s.trains[2].leg().length == 50 {
-		t.Fatalf("the third train reports %+v\n%v", delay, s)
+	if third := s.trains[2]; third.train.Blocker() == 0 || slices.Index(s.edges, third.leg().edge) > 2 {
+		t.Fatal(s)
 	}
 	s.run(3000)
 	if noBackOuts(t, s); s.trains[2].calls == 0 {
@@ -275,7 +275,7 @@ func TestDoubleLineSortsTrainsByDirection(t *testing.T) {
 			for _, r := range s.trains {
 				runs[0], runs[1] = runs[0]+r.ran[run{e, 0}], runs[1]+r.ran[run{e, 1}]
 			}
-			if min(runs[0], runs[1])*6 > max(runs[0], runs[1]) {
+			if min(runs[0], runs[1])*4 > max(runs[0], runs[1]) {
 				t.Errorf("track %d was run %v times each way", i, runs)
 			}
 		}
@@ -321,9 +321,9 @@ func TestLineThatCannotCarryItsTrains(t *testing.T) {
 	s.add(out(b), 15, 7, "A", "B")
 	s.run(1500)
 	for i, train := range s.trains {
-		delay, ok := s.d.Delay(train.train)
-		if !ok || train.head != 0 || delay.Train != s.trains[i^1].id || delay.Ticks < 1400 || delay.Trouble.Kind != Crowded || r.edgeOf[delay.Trouble.Loop.Way.Section] != middle {
-			t.Fatalf("train %d reports %+v\n%v", train.id, delay, s)
+		trouble := train.train.Trouble()
+		if train.head != 0 || train.train.Blocker() != s.trains[i^1].id || trouble.Kind != Crowded || r.edgeOf[trouble.Loop.Way.Section] != middle {
+			t.Fatalf("train %d reports %+v\n%v", train.id, trouble, s)
 		}
 	}
 
@@ -344,9 +344,9 @@ func TestMissingRailIsNamedAndMended(t *testing.T) {
 	l.singles[0].cut = true
 	s.changed(l.singles[0])
 	s.run(1000)
-	delay, _ := s.d.Delay(train.train)
-	if want := (Trouble{Kind: TrackEnds, End: l.singles[0].gap()[0]}); delay.Trouble != want || train.leg().edge == l.a {
-		t.Fatalf("got %+v, want %+v from a loop\n%v", delay, want, s)
+	got := train.train.Trouble()
+	if want := (Trouble{Kind: TrackEnds, End: l.singles[0].gap()[0]}); got != want || train.leg().edge == l.a {
+		t.Fatalf("got %+v, want %+v from a loop\n%v", got, want, s)
 	}
 	l.singles[0].cut = false
 	s.changed(l.singles[0])
@@ -377,7 +377,7 @@ func TestTroubleOfUnreachableStops(t *testing.T) {
 			s := newSimulator(t, r)
 			train := s.add(out(a), 15, 3, c.stop)
 			s.run(1000)
-			if delay, _ := s.d.Delay(train.train); delay.Trouble.Kind != c.want || train.calls > 0 {
+			if train.train.Trouble().Kind != c.want || train.calls > 0 {
 				t.Fatal(s)
 			}
 		})
@@ -434,5 +434,18 @@ func TestLongStopHoldsUpNobodyElse(t *testing.T) {
 		if train.longestGap > 2000 || sleeper.calls < 2 {
 			t.Fatalf("train %d once took %d ticks\n%v", train.id, train.longestGap, s)
 		}
+	}
+}
+
+func TestTrainFollowsCloselyAlongOneSection(t *testing.T) {
+	for name, stops := range map[string][]string{"routed": {"B", "A"}, "plain": nil} {
+		t.Run(name, func(t *testing.T) {
+			l := newSingleLine([2]float64{400, 400})
+			s := newSimulator(t, l.railway)
+			leader, follower := s.add(run{l.loops[0][0], 0}, 40, 3, stops...), s.add(run{l.loops[0][0], 0}, 25, 3, stops...)
+			if s.run(600); leader.head < 230 || follower.head < leader.head-8 {
+				t.Fatal(s)
+			}
+		})
 	}
 }

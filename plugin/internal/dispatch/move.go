@@ -134,7 +134,7 @@ func setBack(room float64) float64 {
 // along returns the move of t from s to a place further along the same way.
 func (t *Train) along(s stand, at float64) move {
 	s = s.trimmed(t.span + clearance)
-	return move{to: stand{way: s.way, at: at, from: s.from}, length: at - s.at, ticks: (at - s.at) * s.way.pace()}
+	return move{to: stand{way: s.way, at: at, from: s.from}, length: at - s.at, ticks: (at - s.at) * t.pace(s.way)}
 }
 
 // turn returns the move that turns t at s.
@@ -173,7 +173,7 @@ func (g *graph) moves(to []move, t *Train, s stand) []move {
 			if !stands {
 				at = e.to.Length
 			}
-			m := move{to: stand{way: e.to, at: at, from: from}, length: end.length + e.length + at, ticks: end.ticks + junctionTicks + at*e.to.pace()}
+			m := move{to: stand{way: e.to, at: at, from: from}, length: end.length + e.length + at, ticks: end.ticks + junctionTicks + at*t.pace(e.to)}
 			if stands {
 				to = append(to, m)
 			} else {

@@ -3,6 +3,8 @@ package dispatch
 import (
 	"math"
 	"slices"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
 )
 
 // forever is a time that never comes.
@@ -208,15 +210,20 @@ func (d *Dispatcher) halt(t *Train) {
 }
 
 // grant lets t have the steps that it needs to stop in, as far as it is its turn.
-func (t *Train) grant() {
+func (d *Dispatcher) grant(t *Train) {
 	for t.granted < len(t.plan) {
 		s := t.plan[t.granted]
 		if before := t.limit(); before.call || s.turn || before.reading > t.reach-touching {
 			return
 		}
-		if first := firstRival(t, s.gained, func(c *claim) bool { return c.start() < s.depart }); first != nil {
+		earlier := func(c *claim) bool { return c.start() < s.depart }
+		if first := firstRival(t, s.gained, earlier); first != nil {
 			t.blocker = first.train
-			return
+			d.shed(first.train)
+			if firstRival(t, s.gained, earlier) != nil && (first.to.way != s.to.way || !t.closeUp()) {
+				return
+			}
+			s = t.plan[t.granted]
 		}
 		s.granted, t.mayTurn, t.blocker = true, false, nil
 		t.granted++
@@ -229,7 +236,9 @@ func (s *step) crossings(to []Crossing) []Crossing {
 	n, w, back := len(to), s.to.way, s.to.at
 	for a := s.to.from; a != nil && back+a.gap < s.length+touching; w, a = a.way, a.from {
 		back += a.gap
-		to = append(to, Crossing{Pos: a.way.junction.pos, In: a.way.Far().Side, Out: w.Entry().Side, Reading: s.reading - back, from: a.way, to: w})
+		if far := a.way.Far(); far.Kind == track.Junction {
+			to = append(to, Crossing{Pos: far.Pos, In: far.Side, Out: w.Entry().Side, Reading: s.reading - back, from: a.way, to: w})
+		}
 		back += a.way.Length
 	}
 	slices.Reverse(to[n:])

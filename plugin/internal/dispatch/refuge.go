@@ -10,9 +10,9 @@ const (
 	// shortBypass is the most lines in the other leg of a loop, or the other track of a double line.
 	shortBypass = 3
 
-	// What it costs to be parked, in ticks: where the bypass is long, at a platform, on the wrong side of a
+	// What it costs to be parked, in ticks: where the bypass is long or taken, at a platform, on the wrong side of a
 	// double line, and in no refuge.
-	longBypassTicks, platformTicks, wrongSideParkingTicks, exposedTicks = 150, 100, 400, 600
+	noBypassTicks, platformTicks, wrongSideParkingTicks, exposedTicks = 150, 100, 400, 600
 )
 
 // bypass returns the fewest other lines that join the ends of l, or nil if it has none.
@@ -57,6 +57,11 @@ func (g *graph) findBypass(l *line) []*line {
 // looped reports whether other trains can get past l close by.
 func (g *graph) looped(l *line) bool { return g.bypass(l) != nil && len(l.bypass) <= shortBypass }
 
+// passable reports whether l is looped, with no train but t parked on its bypass.
+func (g *graph) passable(t *Train, l *line, p *parking) bool {
+	return g.looped(l) && !slices.ContainsFunc(l.bypass, func(l *line) bool { return !p.free(l, t) })
+}
+
 // terminus reports whether s is a stop of t with nothing beyond it that another train could want.
 func (t *Train) terminus(s stand) bool {
 	if !s.way.line.stub() {
@@ -80,15 +85,15 @@ func (g *graph) refuge(t *Train, s stand) bool {
 }
 
 // parkingTicks returns what it costs others that t is parked in the refuge s.
-func (g *graph) parkingTicks(t *Train, s stand) (ticks float64) {
-	if !s.way.line.stub() && !g.looped(s.way.line) {
-		ticks += longBypassTicks
+func (g *graph) parkingTicks(t *Train, s stand, p *parking) (ticks float64) {
+	if !s.way.line.stub() && !g.passable(t, s.way.line, p) {
+		ticks += noBypassTicks
 	}
 	if g.againstTraffic(t, move{to: s, ticks: 1}) {
 		ticks += wrongSideParkingTicks
 	}
-	for _, p := range s.way.Platforms {
-		if at := s.way.Along(p.At); at < s.at+clearance && at > s.at-t.span-clearance {
+	for _, platform := range s.way.Platforms {
+		if at := s.way.Along(platform.At); at < s.at+clearance && at > s.at-t.span-clearance {
 			return ticks + platformTicks
 		}
 	}
@@ -157,7 +162,7 @@ func (g *graph) leaves(t *Train, s stand, p *parking) bool {
 			return false
 		}
 	}
-	passable := g.looped(own) && !slices.ContainsFunc(own.bypass, func(l *line) bool { return !p.free(l, t) })
+	passable := g.passable(t, own, p)
 
 	seen := []*way{s.way}
 	for i := 0; i < len(seen); i++ {

@@ -30,6 +30,8 @@ type request struct {
 	// closest is the nearest that it has planned to its stop, if gaining is set.
 	closest float64
 	gaining bool
+	// jam is its joint search, if it has one.
+	jam *jam
 	// jamAt is when it may next have a joint search, and jamWork the work that the last was given.
 	jamAt, jamWork int
 	trouble        Trouble
@@ -167,8 +169,9 @@ func (d *Dispatcher) overcome(t *Train) bool {
 	if t.trouble.Kind != Crowded || want.stalled() {
 		t.trouble = Trouble{}
 	}
-	if d.jam == nil && !want.stalled() && !d.follows(t, want) && d.now >= max(t.askedAt+jamTicks, t.jamAt) {
-		d.jam = d.newJam(t, g, want)
+	if t.jam == nil && !want.stalled() && !d.follows(t, want) && d.now >= max(t.askedAt+jamTicks, t.jamAt) {
+		t.jam = d.newJam(t, g, want)
+		d.jams = append(d.jams, t.jam)
 	}
 	return false
 }

@@ -116,7 +116,7 @@ func (d *Dispatcher) find(t *Train, from int, g goal) (end, nearest *node) {
 		s.root.onward = s.onwardFrom(first.to)
 	}
 	s.start = s.left(s.root)
-	s.nearestLeft = s.start - 1
+	s.nearestLeft = s.start - touching
 	s.offer(s.root)
 	for n := 0; len(s.open) > 0 && n < maxExpansions && d.work > d.floor; n++ {
 		cost, at := s.open.pop()
@@ -206,13 +206,15 @@ func (s *search) consider(n *node, cost float64) {
 	}
 	sheltered := s.refuge(t, n.to)
 	if sheltered {
-		cost += s.parkingTicks(t, n.to)
+		cost += s.parkingTicks(t, n.to, &s.parking)
 	}
 	if done && cost >= s.endCost {
 		return
 	}
 	if !n.final && (!sheltered || !s.wayOut(t, n.to, &s.parking)) {
-		if !s.exposed || !n.to.clear(t.span) && t.platform(n.to) == nil {
+		// A plain train that is in no refuge loses nothing by closing up.
+		closesUp := t.plain() && !done && n.to.way == s.root.to.way && !s.refuge(t, s.root.to)
+		if !s.exposed && !closesUp || !n.to.clear(t.span) && t.platform(n.to) == nil {
 			return
 		}
 		if !t.plain() {
@@ -285,7 +287,7 @@ func (s *search) try(n *node, m move, price float64) {
 		s.offer(next)
 	}
 	if s.through {
-		if price += s.parkedTicks(m); price < unreachable {
+		if price += s.parkedTicks(m, n.ready); price < unreachable {
 			offer(n.ready, forever)
 		}
 		return
@@ -326,11 +328,15 @@ func (s *search) firstFree(depart, duration int) int {
 	return depart
 }
 
-// parkedTicks returns the price of taking m through the trains that are parked in its way.
-func (s *search) parkedTicks(m move) (ticks float64) {
+// parkedTicks returns the price of taking m, at a time, through the trains that are parked in its way.
+// One that has yet to get there cannot be moved on until it has.
+func (s *search) parkedTicks(m move, depart int) (ticks float64) {
 	for c := range rivals(s.train, s.gained) {
+		if c.end() != forever {
+			continue
+		}
+		ticks += float64(max(c.step.arrive-depart, 0))
 		switch other := c.step.train; {
-		case c.end() != forever:
 		case slices.Contains(s.pushers, other):
 			return unreachable
 		case other.stalled:

@@ -154,7 +154,7 @@ func (s *simulator) obey(t *runner) {
 	if v := t.speed + thrust; !t.calling {
 		reach = min(t.head+v*v/(2*braking)+v/2+2, t.mark())
 	}
-	o := t.train.Request(reach)
+	o := s.d.Request(t.train, reach)
 	switch {
 	case t.calling && t.wait > 0:
 		t.wait--
@@ -281,9 +281,8 @@ func (s *simulator) String() string {
 	}
 	for _, t := range s.trains {
 		l := t.leg()
-		delay, _ := s.d.Delay(t.train)
 		fmt.Fprintf(&b, "train %d, %g long: %.1f along edge %d towards %d, %d calls, the last at %d, waits for %d, trouble %d, %d steps, stops",
-			t.id, t.span+2, t.head-l.start, slices.Index(s.edges, l.edge), name(l.far().pos), t.calls, t.calledAt, delay.Train, delay.Trouble.Kind, len(t.train.plan))
+			t.id, t.span+2, t.head-l.start, slices.Index(s.edges, l.edge), name(l.far().pos), t.calls, t.calledAt, t.train.Blocker(), t.train.Trouble().Kind, len(t.train.plan))
 		for i := range t.stops {
 			b.WriteString(" " + t.stops[(t.next+i)%len(t.stops)].Station.Key)
 		}

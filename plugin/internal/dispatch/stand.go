@@ -5,6 +5,8 @@ import "math"
 const (
 	// clearance is the track that a train takes up beyond the middles of its end carts, in blocks.
 	clearance = 1.0
+	// overhang is how much of that may reach into a junction, being beyond the cart itself.
+	overhang = 0.5
 	// touching is the distance, in blocks, within which two places are the same.
 	touching = 1e-3
 )
@@ -130,7 +132,7 @@ func (s stand) cover(to []stretch, dist float64, partly bool) []stretch {
 	w, a := s.way, s.from
 	nose := s.at + clearance
 	rear := nose - dist
-	if w.junction != nil && nose > w.Length+touching && (partly || rear < w.Length+touching) {
+	if w.junction != nil && nose > w.Length+overhang+touching && (partly || rear < w.Length+overhang+touching) {
 		to = append(to, stretch{&w.junction.resource, 0, 1})
 	}
 	for {
@@ -141,7 +143,7 @@ func (s stand) cover(to []stretch, dist float64, partly bool) []stretch {
 		if rear > -touching || w.back.junction == nil {
 			return to
 		}
-		if partly || a != nil && rear < -a.gap+touching {
+		if partly && rear < -overhang-touching || !partly && a != nil && rear < overhang-a.gap+touching {
 			to = append(to, stretch{&w.back.junction.resource, 0, 1})
 		}
 		if a == nil {

@@ -8,12 +8,17 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
 )
 
+// maxPenalty keeps the estimates finite for a train that can hardly move.
+const maxPenalty = 0.95
+
 // Train is a train as the dispatcher knows it. Distances are readings of its odometer,
 // which runs on through a turn.
 type Train struct {
 	id int64
 	// span is the track between the middles of its first and last carts.
 	span float64
+	// penalty is the share of the speed limit that it cannot reach.
+	penalty float64
 	// stops is empty for a plain train, and next is the one to call at next.
 	stops []Stop
 	next  int
@@ -52,6 +57,8 @@ type Position struct {
 	Head float64
 	// Span is the track from there to the middle of its last cart.
 	Span float64
+	// Penalty is the share of the speed limit that it cannot reach.
+	Penalty float64
 	// Behind lists the Ways that it came by before that of Spot, the latest first.
 	Behind []track.Way
 	// Calling is set if it is at a stop that has yet to end.
@@ -101,10 +108,10 @@ func (t *Train) Placed() bool { return len(t.plan) > 0 }
 
 // Request asks for the track up to the reading reach, so as to be able to stop there, and
 // returns what t is to do in this tick. t must be placed.
-func (t *Train) Request(reach float64) Order {
+func (d *Dispatcher) Request(t *Train, reach float64) Order {
 	t.reach = reach
 	if !t.stalled {
-		t.grant()
+		d.grant(t)
 	}
 	return Order{Limit: t.limit().reading, Then: t.then(), Arrived: t.granted == 1, Crossings: t.crossings}
 }
@@ -162,7 +169,10 @@ func (t *Train) SetStops(stops []Stop, next int, mayTurn bool) {
 func (d *Dispatcher) Place(t *Train, p Position) {
 	s := stand{way: d.way(p.Spot.Way), at: p.Spot.At, left: !p.Calling}
 	s.from = d.approach(s.way, p.Behind, p.Span-s.at)
-	t.span, t.head, t.reach = p.Span, p.Head, p.Head
+	if penalty := min(p.Penalty, maxPenalty); p.Span != t.span || penalty != t.penalty {
+		t.span, t.penalty, t.distances = p.Span, penalty, nil
+	}
+	t.head, t.reach = p.Head, p.Head
 	t.movedAt, t.busyAt = d.now, d.now
 	if s.way.line.flow == 0 {
 		s.way.use()

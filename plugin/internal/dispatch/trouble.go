@@ -32,25 +32,15 @@ const (
 	Crowded
 )
 
-// Delay says what holds a train up.
-type Delay struct {
-	// Ticks is how long it has stood.
-	Ticks int
-	// Train is the ID of the one that it waits for, or 0.
-	Train   int64
-	Trouble Trouble
-}
+// Trouble returns why t cannot get on.
+func (t *Train) Trouble() Trouble { return t.trouble }
 
-// Delay returns what holds t up, and reports whether it stands for want of an Order to go on.
-func (d *Dispatcher) Delay(t *Train) (Delay, bool) {
-	if !t.Placed() || !t.waits() {
-		return Delay{}, false
+// Blocker returns the ID of the train that last kept t from going further, or 0.
+func (t *Train) Blocker() int64 {
+	if t.blocker == nil || !t.blocker.Placed() {
+		return 0
 	}
-	delay := Delay{Ticks: d.now - t.movedAt, Trouble: t.trouble}
-	if t.blocker != nil && t.blocker.Placed() {
-		delay.Train = t.blocker.id
-	}
-	return delay, true
+	return t.blocker.id
 }
 
 // strand deals with a train that could not get on even if there were no others.

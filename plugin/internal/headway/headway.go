@@ -21,6 +21,7 @@ type Claims struct {
 	// head and rear are the train's readings at its locomotive and its very end.
 	head, rear float64
 	revision   int
+	id         int64
 	index      table.Index
 	// looped is set once the train has claimed a cell twice over.
 	looped bool
@@ -45,6 +46,7 @@ func (l *Line) KeepDistance(c *Claims, t *locomotive.Engine, ahead *Lookahead) {
 	}
 	if c.index == 0 {
 		l.enrol(c)
+		c.id = t.Locomotive().ID()
 	}
 	trail := t.Trail()
 	c.head, c.rear = trail.Head, t.Tail()-railphysics.HalfWidth
@@ -78,17 +80,17 @@ func (l *Line) KeepDistance(c *Claims, t *locomotive.Engine, ahead *Lookahead) {
 		next--
 	}
 	for ; next < len(ahead.Spans) && ahead.Spans[next].Start <= ahead.Until; next++ {
-		if room, ok := l.take(c, &ahead.Spans[next]); !ok {
-			t.Yield(Approach(room - Gap))
+		if room, other := l.take(c, &ahead.Spans[next]); other != nil {
+			t.Yield(other.id, Approach(room-Gap))
 			return
 		}
 	}
 }
 
-// take claims s for c. If another train prevents that, it returns the track that is
+// take claims s for c. If another train prevents that, it returns its claims and the track that is
 // clear ahead of c. A train cannot be refused a cell that it stands in, and takes it
 // from one that is only on its way.
-func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, ok bool) {
+func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, blocker *Claims) {
 	at, cell := locate(s.Pos())
 	mine := claim{start: s.Start, length: float32(s.Length()), cell: cell, out: uint8(s.Out())}
 	if n := len(c.held); n > 0 && c.held[n-1].tile.corner == at {
@@ -111,7 +113,7 @@ func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, ok bool) {
 				// The train ahead may be most of the way out of the cell.
 				room += max(other.rear-theirs.start, 0)
 			}
-			return room, false
+			return room, other
 		}
 		if theirs.start > other.head {
 			*holder, other.revision = c.index, 0
@@ -119,7 +121,7 @@ func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, ok bool) {
 	}
 	mine.tile.claims++
 	c.held = append(c.held, mine)
-	return 0, true
+	return 0, nil
 }
 
 // free gives up c.held[from:to].

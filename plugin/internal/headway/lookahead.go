@@ -26,6 +26,19 @@ func Approach(dist float64) float64 {
 	return min(dist, math.Sqrt(2*braking*dist+braking*braking/4)-braking/2)
 }
 
+// Slowed returns the speed of t after a tick of braking as hard as it ever does with warning.
+func Slowed(t *locomotive.Engine) float64 { return max(t.Locomotive().Speed()-braking-railphysics.Thrust/2, 0) }
+
+// Reach returns the reading up to which t needs the track, so as to be able to stop.
+func Reach(t *locomotive.Engine) float64 {
+	head, speed := t.Trail().Head, t.Locomotive().Speed()
+	if speed == 0 && !t.Fire().Lit {
+		return head
+	}
+	speed += railphysics.Thrust
+	return head + (speed*speed/(2*braking) + speed/2 + Gap)
+}
+
 // Lookahead is the track from a locomotive onwards, measured by its trail's odometer.
 type Lookahead struct {
 	// Spans starts with the one that the locomotive is on. It is empty while the
@@ -49,10 +62,7 @@ func (a *Lookahead) Update(land vehicle.Land, t *locomotive.Engine) {
 		a.Spans, a.Kept = a.Spans[:0], trail.Head
 		return
 	}
-	if speed := loco.Speed(); speed > 0 || t.Fire().Lit {
-		speed += railphysics.Thrust
-		a.Until += speed*speed/(2*braking) + speed/2 + Gap
-	}
+	a.Until = Reach(t)
 
 	here, passed := trail.Spans[len(trail.Spans)-1], 0
 	for passed < len(a.Spans) && a.Spans[passed].Start < here.Start {

@@ -19,6 +19,7 @@ var statuses = [...]Text{
 	text("status.outOfFuel", "out of fuel"),
 	text("status.derailed", "derailed"),
 	text("status.halted", "halted at the edge of loaded land"),
+	text("status.stuck", "stuck"),
 }
 
 // Status returns the words for a locomotive.Status.

@@ -74,7 +74,7 @@ func record(c *vehicle.Cart) store.Record {
 	if t == nil {
 		return store.Record{Carts: []vehicle.State{c.State()}}
 	}
-	rec := store.Record{Carts: make([]vehicle.State, len(t.Carts())), Train: &store.Train{Call: t.call.State}}
+	rec := store.Record{Carts: make([]vehicle.State, len(t.Carts())), Train: &store.Train{Call: t.call.State, Journey: t.journey.State()}}
 	rec.Train.Fire, rec.Train.Rake = t.State()
 	for i, c := range t.Carts() {
 		rec.Carts[i] = c.State()
@@ -94,5 +94,6 @@ func (w *World) restore(tx *vehicle.Tx, rec *store.Record) {
 	if t := trainOf(carts[0]); t != nil {
 		t.Restore(tx, rec.Train.Fire, rec.Train.Rake, carts[1:])
 		t.call.State = rec.Train.Call
+		t.journey.Restore(rec.Train.Journey)
 	}
 }

@@ -45,7 +45,9 @@ type Server struct {
 type policy struct {
 	settings config.Settings
 	handler  Handler
-	rules    *vehicle.Rules
+	// railway is handler, if that handles calls at stations.
+	railway locomotive.RailwayHandler
+	rules   *vehicle.Rules
 }
 
 // NewServer returns a Server with no worlds.
@@ -94,7 +96,8 @@ func (s *Server) Handle(h Handler) {
 func (s *Server) setPolicy(settings config.Settings, h Handler) {
 	settings.Trains.Operators = slices.Clone(settings.Trains.Operators)
 	rules := vehicle.NewRules(settings, cartHandler{h})
-	s.policy.Store(&policy{settings, h, rules})
+	railway, _ := h.(locomotive.RailwayHandler)
+	s.policy.Store(&policy{settings, h, railway, rules})
 	s.places.SetLimit(rules.Railway.MaxUnattended)
 }
 

@@ -47,8 +47,9 @@ func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 
 // dispatch decides whether and how fast each train may go. It moves nothing, and calls no handler.
 func (w *World) dispatch(tx *vehicle.Tx) {
+	w.routing.Dispatch(tx)
 	for _, t := range w.awake {
-		t.land = t.prepare(tx)
+		t.land = t.journey.Steer(t.prepare(tx))
 		if t.land == nil {
 			t.Halt()
 		} else {
@@ -83,10 +84,13 @@ func (w *World) apply(tx *vehicle.Tx) {
 	tx.ApplyMoves()
 	for _, t := range w.awake {
 		if t.land != nil && !t.Locomotive().Dead() {
-			t.call.Serve(tx, &t.Engine)
+			t.journey.Serve(tx)
+		}
+		if t.land != nil && !t.Locomotive().Dead() {
 			t.Apply(tx)
 		}
 	}
+	w.routing.PutBackAbandoned(tx.Tx)
 	tx.ApplyContact()
 	w.portals.Tick(tx)
 	tx.SyncEntities()

@@ -7,6 +7,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
+	"github.com/dragonfly-trains/trains/plugin/internal/routing"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/ui"
@@ -17,12 +18,13 @@ import (
 // train is a train with what the railway keeps for it.
 type train struct {
 	locomotive.Engine
-	world  *World
-	ahead  headway.Lookahead
-	claims headway.Claims
-	call   station.Call
-	needs  chunkloader.Needs
-	ticket chunkloader.Ticket
+	world   *World
+	ahead   headway.Lookahead
+	claims  headway.Claims
+	call    station.Call
+	journey routing.Journey
+	needs   chunkloader.Needs
+	ticket  chunkloader.Ticket
 	// land is what it runs on in this tick, or nil if it does not run.
 	land vehicle.Land
 	// claimed is set once it has told other trains where it stands, and asleep while it
@@ -32,6 +34,8 @@ type train struct {
 
 func (w *World) newTrain(loco *vehicle.Cart) vehicle.Train {
 	t := &train{world: w, Engine: locomotive.NewEngine(loco, func() locomotive.Handler { return w.server.handler() })}
+	t.journey.Join(w.routing, &t.Engine, &t.call)
+	t.DescribeWith(t.journey.Describe)
 	w.trains, w.byID[loco.ID()] = append(w.trains, t), t
 	// The survey then has a tick's start on the train.
 	w.track.Want(terrain.ChunkOf(cube.PosFromVec3(loco.Position())))
@@ -59,6 +63,7 @@ func (t *train) Click(tx *vehicle.Tx, p *player.Player) {
 func (t *train) Lose(tx *vehicle.Tx, c *vehicle.Cart) {
 	if c == t.Locomotive() {
 		delete(t.world.byID, c.ID())
+		t.journey.Leave()
 		t.world.line.Release(&t.claims)
 		t.world.server.places.Release(tx.Tx, &t.ticket)
 		t.world.wake()
@@ -98,7 +103,8 @@ func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
 		}
 	}
 	t.Prepare(tx)
-	t.ahead.Update(tx.KnownLand(), &t.Engine)
+	t.journey.Request()
+	t.ahead.Update(t.journey.Steer(tx.KnownLand()), &t.Engine)
 	if !unattended {
 		return tx.LandInView()
 	}
@@ -115,9 +121,13 @@ func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
 // brake has t brake for the stations and the trains ahead of it.
 func (t *train) brake(tx *vehicle.Tx) {
 	railway := &tx.Rules.Railway
-	if railway.Stations {
+	switch {
+	case t.journey.Routed():
+		t.journey.Obey(&t.ahead)
+	case railway.Stations:
 		t.call.Plan(tx.KnownLand(), &t.Engine, &t.ahead)
-	} else {
+		t.journey.GiveWay(&t.ahead)
+	default:
 		t.call = station.Call{}
 	}
 	if railway.KeepDistance {

@@ -8,6 +8,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/portal"
+	"github.com/dragonfly-trains/trains/plugin/internal/routing"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
@@ -24,6 +25,7 @@ type World struct {
 	ledger                 *store.Ledger
 	carts                  *vehicle.Registry
 	track                  *track.Keeper
+	routing                *routing.Control
 	portals                portal.Gateway
 	line                   headway.Line
 
@@ -62,6 +64,7 @@ func (w *World) Provider() world.Provider { return w.ledger.Provider() }
 // tick count of dw.
 func (w *World) Start(dw, first *world.World, saveInterval time.Duration) {
 	w.track = w.ledger.Keep(w.carts.Bind(dw), station.Signal)
+	w.routing = routing.NewControl(w.track, w.server.railwayHandler)
 	w.portals.World = dw
 	if first != dw {
 		w.timekeeper.world = first

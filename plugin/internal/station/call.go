@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/player/title"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/sign"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
@@ -167,25 +166,50 @@ func knownBeside(land vehicle.Land, pos cube.Pos) bool {
 	return true
 }
 
+// Mark returns the reading of the sign that the train is braking for, or infinity.
+func (c *Call) Mark() float64 {
+	if c.due {
+		return c.mark
+	}
+	return math.Inf(1)
+}
+
+// Station returns the name of the one that the train stands at, if any.
+func (c *Call) Station() string {
+	if c.Standing {
+		return c.reader.Name
+	}
+	return ""
+}
+
+// AsNearAsItGets reports whether t has been stopped by a wall or a cart just short of a reading.
+func AsNearAsItGets(t *locomotive.Engine, mark float64) bool {
+	return mark-t.Trail().Head < nearEnough && t.Locomotive().Speed() == 0 && t.Summary().Status == locomotive.Blocked
+}
+
+// Listener is told of a train's calls. It may do anything.
+type Listener interface {
+	Arrive(tx *vehicle.Tx, station string)
+	MayDepart(tx *vehicle.Tx, station string) bool
+}
+
 // Serve starts, counts down and ends the wait of t, once it has moved.
-func (c *Call) Serve(tx *vehicle.Tx, t *locomotive.Engine) {
+func (c *Call) Serve(tx *vehicle.Tx, t *locomotive.Engine, l Listener) {
 	loco, head := t.Locomotive(), t.Trail().Head
 	c.unsure = false
 	switch short := c.mark - head; {
 	case c.Standing:
-		if c.depart(tx, t) {
+		if c.depart(tx, t, l) {
 			c.leave(t)
 		}
 	case c.due && t.Jumping() && loco.Speed() > 0:
 		// It cannot stop until its tail has landed.
-	case c.due && (short < arrived || short < nearEnough && loco.Speed() == 0 && t.Summary().Status == locomotive.Blocked):
+	case c.due && (short < arrived || AsNearAsItGets(t, c.mark)):
 		c.due = false
 		if c.reader.read(tx.KnownLand(), c.next) {
 			c.State = State{Sign: c.next, At: min(c.mark, head), Called: true, Standing: true, Wait: c.reader.ticks()}
 			c.spot, _ = loco.Body().Forward()
-			for p := range t.Riders(tx) {
-				p.SendTitle(title.New(c.reader.Name))
-			}
+			l.Arrive(tx, c.reader.Name)
 		}
 	}
 }
@@ -203,7 +227,7 @@ func (c *Call) leave(t *locomotive.Engine) {
 
 // depart counts a tick of the wait of t, and reports whether it is free to go. If
 // so, it has been turned as the sign asks.
-func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine) bool {
+func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine, l Listener) bool {
 	spot, _ := t.Locomotive().Body().Forward()
 	if c.spot == (railphysics.Piece{}) {
 		c.spot = spot
@@ -221,7 +245,7 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine) bool {
 		return false
 	}
 	// Turning a parked train would take its locomotive off the rail that restarts it.
-	if !t.Fire().Lit || c.held(tx, t) {
+	if !t.Fire().Lit || c.held(tx, t) || !l.MayDepart(tx, c.reader.Name) {
 		return false
 	}
 	return !c.reader.Turn || t.Turn(tx)

@@ -63,6 +63,8 @@ type (
 		CallAt              float64
 		Called, Standing    bool
 		Wait                int32
+
+		Journey []journeyData `nbt:",omitempty"`
 	}
 	linkData struct {
 		At      float64
@@ -123,6 +125,7 @@ func encodeTrain(t *Train) trainData {
 		FuelMillis: t.Fuel.Milliseconds(), Lit: t.Lit, Parked: t.Parked, Stopped: t.Stopped, Spared: t.Rake.Spared, Head: t.Rake.Trail.Head,
 		SignX: int32(call.Sign[0]), SignY: int32(call.Sign[1]), SignZ: int32(call.Sign[2]),
 		CallAt: call.At, Called: call.Called, Standing: call.Standing, Wait: int32(call.Wait),
+		Journey: encodeJourney(&t.Journey),
 	}
 	for _, s := range t.Rake.Trail.Spans {
 		d.Trail = append(d.Trail, encodeSpan(s.Piece, s.Start))
@@ -226,6 +229,7 @@ func (d *decoder) train(t *trainData) *Train {
 			Sign: cube.Pos{int(t.SignX), int(t.SignY), int(t.SignZ)},
 			At:   d.number(t.CallAt, maxReading), Called: t.Called, Standing: t.Standing, Wait: int(t.Wait),
 		},
+		Journey: d.journey(t.Journey),
 	}
 	for _, s := range t.Trail {
 		train.Rake.Trail.Spans = append(train.Rake.Trail.Spans, railphysics.Span{Piece: d.piece(s), Start: d.number(s.At, maxReading)})

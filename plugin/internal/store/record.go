@@ -3,6 +3,7 @@ package store
 import (
 	"github.com/dragonfly-trains/trains/plugin/trailer"
 
+	"github.com/dragonfly-trains/trains/plugin/internal/routing"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -19,8 +20,9 @@ type Record struct {
 // Train is the state of a train besides its carts.
 type Train struct {
 	locomotive.Fire
-	Rake trailer.State
-	Call station.State
+	Rake    trailer.State
+	Call    station.State
+	Journey routing.State
 }
 
 // ID returns the ID of the first cart of r.

@@ -20,6 +20,9 @@ const (
 	samplesPerTick = 4
 )
 
+// maxScanned bounds ScanLoaded.
+const maxScanned = 1024
+
 // Config describes the world that a Keeper looks after.
 type Config struct {
 	// Saved is what was remembered when the world last closed.
@@ -123,6 +126,20 @@ func (k *Keeper) Written(tx *world.Tx, pos cube.Pos, writer uuid.UUID) {
 	if s, ok := k.memory.Sign(pos); ok {
 		s.Writer = writer
 		k.memory.set(in, k.memory.chunks[in].withSign(s))
+	}
+}
+
+// ScanLoaded scans at once the loaded track that is joined to the chunk at from, and the
+// chunks beside it, up to maxScanned chunks.
+func (k *Keeper) ScanLoaded(tx *world.Tx, from world.ChunkPos) {
+	found := map[world.ChunkPos]bool{from: true}
+	for todo := []world.ChunkPos{from}; len(todo) > 0 && len(found) <= maxScanned; todo = todo[1:] {
+		k.scan(tx, todo[0])
+		for _, d := range directions {
+			if beside := next(todo[0], d); !found[beside] && k.memory.chunks[todo[0]].touches(d) {
+				found[beside], todo = true, append(todo, beside)
+			}
+		}
 	}
 }
 

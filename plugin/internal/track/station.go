@@ -23,6 +23,9 @@ type StationID struct {
 	Writer uuid.UUID
 }
 
+// NewStationID returns the ID of the station that writer has given a name.
+func NewStationID(name string, writer uuid.UUID) StationID { return StationID{sign.Key(name), writer} }
+
 // Station is a station and its signs.
 type Station struct {
 	ID StationID
@@ -59,7 +62,7 @@ func read(s Sign) (notice, bool) {
 	station, err := sign.Read(s.Front, s.Back)
 	switch {
 	case err == nil:
-		n.Station, n.name = StationID{sign.Key(station.Name), s.Writer}, station.Name
+		n.Station, n.name = NewStationID(station.Name, s.Writer), station.Name
 		n.Wait, n.Turn = station.Wait, station.Turn
 	case sign.OneWay(s.Front):
 		n.heading = s.Facing.Opposite()

@@ -35,6 +35,8 @@ func New(h Host) cmd.Command {
 		spawnAt{restricted: op},
 		stop{restricted: op},
 		start{restricted: op},
+		setTimetable{restricted: op},
+		goTo{restricted: op},
 		remove{restricted: op},
 		stats{restricted: op},
 		reload{restricted: op},

@@ -104,12 +104,12 @@ func TestCommandPermissions(t *testing.T) {
 	if got := offered(guest); !slices.Equal(got, []string{"info"}) {
 		t.Errorf("a guest is offered %q", got)
 	}
-	if got := strings.Join(offered(op), " "); got != "info info list tp spawn spawn stop start remove stats reload" {
+	if got := strings.Join(offered(op), " "); got != "info info list tp spawn spawn stop start timetable go remove stats reload" {
 		t.Errorf("an operator is offered %q", got)
 	}
 
 	d.aim(guest, cube.Pos{15, 64, 8})
-	for _, sub := range []string{"info 1", "list", "tp 1", "spawn 0", "spawn 0 30 64 8 east", "stop", "start", "start 1", "remove", "stats", "reload"} {
+	for _, sub := range []string{"info 1", "list", "tp 1", "spawn 0", "spawn 0 30 64 8 east", "stop", "start", "start 1", "timetable A", "go A", "remove", "stats", "reload"} {
 		d.ask(guest, "/train "+sub, "not permitted")
 	}
 	d.ask(guest, "/train LIST x", "not permitted")

@@ -12,8 +12,18 @@ import (
 // describe returns the line that stands for a train of w.
 func (r railway) describe(w *world.World, s locomotive.Summary) lang.Text {
 	status := lang.Status(s.Status)
-	if s.Status == locomotive.Halted {
+	switch {
+	case s.Status == locomotive.Halted:
 		status = lang.StatusBecause(status, r.whyHalted())
+	case s.Status == locomotive.AtStation && s.Station != "":
+		status = lang.StandingAt(s.Station)
+	case s.Status == locomotive.Stuck && s.Problem.Err() != nil:
+		status = lang.StuckFor(s.Waited, lang.Explain(s.Problem.Err()))
+	case s.Waited > 0 && s.WaitingFor != 0:
+		status = lang.WaitingFor(s.WaitingFor, s.Waited)
+	}
+	if s.Destination != "" {
+		status = lang.BoundFor(status, s.Destination)
 	}
 	return lang.TrainLine{
 		ID: s.ID, World: r.worldName(w), Position: cube.PosFromVec3(s.Position),

@@ -16,15 +16,27 @@ type action func(tx *world.Tx, t *locomotive.Train, a answer) error
 
 // act applies do to the train with the ID given, or else to the one that src rides or looks at.
 func (r railway) act(src cmd.Source, a answer, tx *world.Tx, which cmd.Optional[int64], do action) {
-	id, given := which.Load()
-	if !given {
-		t, err := r.targetTrain(src)
-		if err == nil {
-			err = do(tx, t, a)
-		}
-		a.report(err)
+	if id, given := which.Load(); given {
+		r.actByID(src, a, tx, id, do)
+	} else {
+		r.actOn(src, a, tx, 0, do)
+	}
+}
+
+// actOn is like act, with 0 for no ID.
+func (r railway) actOn(src cmd.Source, a answer, tx *world.Tx, id int64, do action) {
+	if id != 0 {
+		r.actByID(src, a, tx, id, do)
 		return
 	}
+	t, err := r.targetTrain(src)
+	if err == nil {
+		err = do(tx, t, a)
+	}
+	a.report(err)
+}
+
+func (r railway) actByID(src cmd.Source, a answer, tx *world.Tx, id int64, do action) {
 	if t, ok := r.localTrain(tx, id); ok {
 		a.report(do(tx, t, a))
 		return

@@ -1,0 +1,77 @@
+package traincommand
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/df-mc/dragonfly/server/cmd"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/google/uuid"
+)
+
+// setTimetable and goTo read the train's ID from their text, because Dragonfly allows nothing
+// after an optional parameter.
+type setTimetable struct {
+	restricted
+	Sub  cmd.SubCommand            `cmd:"timetable"`
+	Text cmd.Optional[cmd.Varargs] `cmd:"id and stops"`
+}
+
+func (c setTimetable) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	id, text := cutID(c.Text.LoadOr(""))
+	author := authorOf(src)
+	c.actOn(src, answerTo(src, o), tx, id, func(tx *world.Tx, t *locomotive.Train, a answer) error {
+		if err := c.host.SetTimetable(tx, t.ID(), text, author); err != nil {
+			return lang.TimetableRefused(lang.Explain(err)).Err()
+		}
+		if set := c.host.Timetable(tx, t.ID()); len(set) > 0 {
+			a.print(lang.TimetableSet(t.ID(), set.String()))
+		} else {
+			a.print(lang.TimetableCleared(t.ID()))
+		}
+		return nil
+	})
+}
+
+type goTo struct {
+	restricted
+	Sub  cmd.SubCommand `cmd:"go"`
+	Text cmd.Varargs    `cmd:"id and station"`
+}
+
+func (c goTo) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
+	id, station := cutID(c.Text)
+	if station == "" {
+		// A number by itself is a station's name.
+		id, station = 0, string(c.Text)
+	}
+	author := authorOf(src)
+	c.actOn(src, answerTo(src, o), tx, id, func(tx *world.Tx, t *locomotive.Train, a answer) error {
+		if err := c.host.Go(tx, t.ID(), station, author); err != nil {
+			return lang.TimetableRefused(lang.Explain(err)).Err()
+		}
+		a.print(lang.TrainSent(t.ID(), c.host.Timetable(tx, t.ID())[0].Station))
+		return nil
+	})
+}
+
+// cutID returns the train's ID that text starts with, or 0, and the rest of text.
+func cutID(text cmd.Varargs) (id int64, rest string) {
+	first, rest, _ := strings.Cut(strings.TrimSpace(string(text)), " ")
+	id, err := strconv.ParseInt(first, 10, 64)
+	if err != nil || id <= 0 {
+		return 0, string(text)
+	}
+	return id, rest
+}
+
+// authorOf returns the player that src is, or uuid.Nil.
+func authorOf(src cmd.Source) uuid.UUID {
+	if p, ok := src.(*player.Player); ok {
+		return p.UUID()
+	}
+	return uuid.Nil
+}

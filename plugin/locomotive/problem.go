@@ -1,0 +1,59 @@
+package locomotive
+
+import (
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+)
+
+// RailwayHandler is told of trains' calls at stations. A Handler need not be one.
+type RailwayHandler interface {
+	// HandleArrive handles t having come to a stand at a station, with riders in it.
+	HandleArrive(tx *world.Tx, t *Train, station string, riders []*player.Player)
+	// HandleDepart handles t being ready to leave a station. ctx.Cancel() holds it there,
+	// and it asks again a second later.
+	HandleDepart(ctx *world.Context, t *Train, station string)
+	// HandleStuck handles t having met a problem that waiting will not solve.
+	HandleStuck(tx *world.Tx, t *Train, p Problem)
+}
+
+// Problem is why a train cannot get on until the railway is changed. The zero Problem is none.
+type Problem struct {
+	Kind ProblemKind
+	// Station is the stop that it cannot reach. It is empty for a plain train.
+	Station string
+	// Pos is the last rail for TrackEnds, and a place where a loop would help for Crowded.
+	Pos cube.Pos
+}
+
+// ProblemKind is a kind of Problem.
+type ProblemKind uint8
+
+const (
+	// NoProblem means that the train will get there.
+	NoProblem ProblemKind = iota
+	// NoPlatform means that the station has no sign beside a rail.
+	NoPlatform
+	// TrackEnds means that no track leads there.
+	TrackEnds
+	// NoRoute means that track does, but the train may not take it.
+	NoRoute
+	// Crowded means that the trains cannot get past each other.
+	Crowded
+)
+
+// Err returns p in words, or nil for no problem.
+func (p Problem) Err() error {
+	switch p.Kind {
+	case NoPlatform:
+		return lang.NoPlatform(p.Station).Err()
+	case TrackEnds:
+		return lang.TrackEnds(p.Station, p.Pos).Err()
+	case NoRoute:
+		return lang.NoRoute(p.Station).Err()
+	case Crowded:
+		return lang.Crowded(p.Pos).Err()
+	}
+	return nil
+}
