@@ -29,7 +29,9 @@ func (c Config) New(log *slog.Logger) (*Trains, error) {
 	if log == nil {
 		log = slog.Default()
 	}
-	return &Trains{conf: c, sim: sim.NewServer(c.Settings, NopHandler{}, log)}, nil
+	t := &Trains{conf: c, sim: sim.NewServer(c.Settings, NopHandler{}, log)}
+	t.sim.Owners.Operator = t.Operator
+	return t, nil
 }
 
 // Handle makes h the handler of t, from each world's next transaction on. A nil h

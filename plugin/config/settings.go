@@ -156,6 +156,10 @@ type Railway struct {
 	GiveWay bool
 	// Cab lets a sneak-click on a locomotive open its controls.
 	Cab bool
+	// Locks keeps strangers from locked trains and from other players' stations.
+	Locks bool
+	// LockNewTrains locks each locomotive that a player places.
+	LockNewTrains bool
 }
 
 // Saving holds the settings for writing carts to disk. Unlike the other tables,
@@ -191,7 +195,7 @@ func Default() Settings {
 			PushImmunity:         true,
 		},
 		Carts:   Carts{MaxPerChunk: 256, MaxPerWorld: 20000, TNT: true, Movement: Eased},
-		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Cab: true},
+		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Cab: true, Locks: true},
 		Saving:  Saving{AutosaveSeconds: 60},
 	}
 }

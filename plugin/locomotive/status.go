@@ -6,6 +6,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/google/uuid"
 )
 
 // Status is what a train is doing.
@@ -41,7 +42,12 @@ func (s Status) String() string { return lang.Status(s).String() }
 
 // Summary describes a train, loaded or not.
 type Summary struct {
-	ID       int64
+	ID int64
+	// Name may be empty. Owner is uuid.Nil for a train that has none, and then OwnerName is empty.
+	Name, OwnerName string
+	Owner           uuid.UUID
+	Locked          bool
+
 	Position mgl64.Vec3
 	// Speed is in blocks a second.
 	Speed    float64
@@ -62,6 +68,8 @@ type Summary struct {
 // Summary describes the train.
 func (e *engine) Summary() Summary {
 	s := Summary{ID: e.loco.ID(), Position: e.loco.Position(), Trailers: len(e.carts) - 1, Fuel: e.fire.Fuel}
+	deed, owners := e.loco.Deed(), e.loco.Registry().Owners()
+	s.Name, s.Owner, s.OwnerName, s.Locked = e.loco.TrainName(), deed.Owner, owners.Name(deed.Owner), deed.Locked && owners.Enforced()
 	halted := e.halted || !e.loco.Registry().Current().Rules.Railway.Unattended && !e.InView()
 	if !halted {
 		s.Speed = e.loco.Speed() * vehicle.TicksPerSecond

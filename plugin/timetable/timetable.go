@@ -20,7 +20,7 @@ import (
 const (
 	MaxStops      = 64
 	MaxSteps      = 16 // at one stop
-	MaxNameLength = 64
+	MaxNameLength = sign.MaxName
 	MaxTextLength = 8192
 	MaxWait       = sign.MaxWait
 )

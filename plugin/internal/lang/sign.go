@@ -11,9 +11,10 @@ var (
 
 // Reasons why a sign is not a station.
 var (
-	SignBadHeading = text("sign.badHeading", "the first line must be just [station], in square brackets")
-	SignNoName     = text("sign.noName", "the second line must be its name")
-	SignBadLine    = text1[string]("sign.badLine", `"{{.Line}}" is neither a number of seconds nor "turn"`, "Line")
-	SignTwoWaits   = text("sign.twoWaits", "it gives two times to wait")
-	WaitTooLong    = plural("sign.waitTooLong", "a train can wait {{.Count}} second at most", "a train can wait {{.Count}} seconds at most")
+	SignBadHeading  = text("sign.badHeading", "the first line must be just [station], in square brackets")
+	SignNoName      = text("sign.noName", "the second line must be its name")
+	SignBadLine     = text1[string]("sign.badLine", `"{{.Line}}" is neither a number of seconds nor "turn"`, "Line")
+	SignNameTooLong = text1[int]("sign.nameTooLong", "its name can have {{.Limit}} characters at most", "Limit")
+	SignTwoWaits    = text("sign.twoWaits", "it gives two times to wait")
+	WaitTooLong     = plural("sign.waitTooLong", "a train can wait {{.Count}} second at most", "a train can wait {{.Count}} seconds at most")
 )

@@ -6,6 +6,7 @@
 //	Harbour    a name
 //	15         seconds to wait, 10 if left out
 //	turn       optional: leave the way the train came
+//	public     optional, and may share a line: anyone's train may load
 package sign
 
 import (
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/spelling"
@@ -24,6 +26,8 @@ const (
 	DefaultWait = 10 * time.Second
 	// MaxWait is the longest wait that a sign may ask for.
 	MaxWait = time.Hour
+	// MaxName is the most characters in the name of a station.
+	MaxName = 64
 )
 
 // ErrNotStation is returned for a sign that is not meant as a station.
@@ -35,6 +39,8 @@ type Station struct {
 	Wait time.Duration
 	// Turn sends trains back the way they came.
 	Turn bool
+	// Public lets the trains of strangers load.
+	Public bool
 }
 
 var (
@@ -55,13 +61,20 @@ func Parse(text string) (Station, error) {
 		return Station{}, lang.SignBadHeading.Err()
 	case len(lines) == 1:
 		return Station{}, lang.SignNoName.Err()
+	case utf8.RuneCountInString(lines[1]) > MaxName:
+		return Station{}, lang.SignNameTooLong(MaxName).Err()
 	}
 
 	s, timed := Station{Name: lines[1], Wait: DefaultWait}, false
 	for _, line := range lines[2:] {
-		wait, isNumber, err := ParseWait(line)
+		// A sign has four lines, so this word may share one.
+		before, after, public := strings.Cut(spelling.Key(line), "public")
+		word := strings.Trim(before+after, ",")
+		s.Public = s.Public || public
+		wait, isNumber, err := ParseWait(word)
 		switch {
-		case spelling.Key(line) == "turn":
+		case public && word == "":
+		case word == "turn":
 			s.Turn = true
 		case !isNumber:
 			return Station{}, lang.SignBadLine(line).Err()

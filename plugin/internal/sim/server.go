@@ -13,6 +13,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
@@ -33,6 +34,7 @@ type Server struct {
 	// Hub joins the server's connections to its carts.
 	Hub    *wire.Hub
 	Saver  *store.Saver
+	Owners *owner.Registry
 	places chunkloader.Pool
 
 	// mu is held to replace what the two pointers hold, which worlds read freely.
@@ -54,6 +56,8 @@ type policy struct {
 func NewServer(settings config.Settings, h Handler, log *slog.Logger) *Server {
 	s := &Server{Hub: wire.NewHub()}
 	s.Saver = store.NewSaver(log, s.Hub)
+	s.Owners = s.Saver.Owners
+	s.Hub.Joined = func(p *player.Player) { s.Owners.Meet(p) }
 	s.worlds.Store(new([]*World))
 	s.setPolicy(settings, h)
 	s.Hub.BlockOpened = func(tx *world.Tx, pos cube.Pos) { terrain.MarkAround(tx, pos) }
@@ -98,6 +102,7 @@ func (s *Server) setPolicy(settings config.Settings, h Handler) {
 	rules := vehicle.NewRules(settings, cartHandler{h})
 	railway, _ := h.(locomotive.RailwayHandler)
 	s.policy.Store(&policy{settings, h, railway, rules})
+	s.Owners.Enforce(rules.Railway.Locks)
 	s.places.SetLimit(rules.Railway.MaxUnattended)
 }
 

@@ -49,7 +49,7 @@ type World struct {
 func (s *Server) NewWorld(st *store.Store, dim world.Dimension, synchronous bool) (w *World, ok bool) {
 	w = &World{server: s, store: st, synchronous: synchronous, forgetful: !synchronous && !st.Writes(), byID: map[int64]*train{}}
 	w.carts = vehicle.Config{
-		Hub: s.Hub, Synchronous: synchronous, Rules: s.rules, NextID: st.NextID, NewTrain: w.newTrain, Tick: w.tick,
+		Hub: s.Hub, Owners: s.Owners, Synchronous: synchronous, Rules: s.rules, NextID: st.NextID, NewTrain: w.newTrain, Tick: w.tick,
 		Entity: func(c *vehicle.Cart) world.Entity { return (*cart.Cart)(c) },
 	}.New()
 	w.portals = portal.Gateway{Enter: w.enter, Destination: w.destination, Transfer: w.transferThrough}
@@ -65,6 +65,7 @@ func (w *World) Provider() world.Provider { return w.ledger.Provider() }
 func (w *World) Start(dw, first *world.World, saveInterval time.Duration) {
 	w.track = w.ledger.Keep(w.carts.Bind(dw), station.Signal)
 	w.routing = routing.NewControl(w.track, w.server.railwayHandler)
+	w.ledger.KeepHoppers(&w.carts.Hoppers)
 	w.portals.World = dw
 	if first != dw {
 		w.timekeeper.world = first

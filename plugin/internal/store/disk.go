@@ -32,6 +32,10 @@ const (
 	playerKey = 'p'
 	// trackKey, a dimension and a chunk's x and z hold a track.Entry.
 	trackKey = 't'
+	// rosterKey and two zeros hold an owner.Roster.
+	rosterKey = 'o'
+	// hoppersKey, a dimension and a zero hold owner.Placers.
+	hoppersKey = 'f'
 )
 
 // receiptName is a file that holds the number of the last finished batch. LevelDB

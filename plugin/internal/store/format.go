@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -30,6 +31,8 @@ type (
 		Name string   `nbt:",omitempty"`
 		Tags []string `nbt:",omitempty"`
 		Pos  []float64
+		// Deed has one entry for a cart that has an owner or a lock.
+		Deed []deedData `nbt:",omitempty"`
 
 		// Track has one entry for a cart on rails, and none for one off them.
 		Track        []spanData `nbt:",omitempty"`
@@ -65,6 +68,10 @@ type (
 		Wait                int32
 
 		Journey []journeyData `nbt:",omitempty"`
+	}
+	deedData struct {
+		Owner  [16]byte
+		Locked bool
 	}
 	linkData struct {
 		At      float64
@@ -103,6 +110,9 @@ func encodeCart(s *vehicle.State, log *slog.Logger) cartData {
 		ID: s.ID, UUID: s.UUID, Kind: s.Kind.Identifier(), Name: s.Name, Pos: b.Pos[:],
 		Items: append(encodeStacks(s.Cargo, log), s.Sealed...), Locked: s.Locked, Right: s.Right, Damage: s.Damage,
 		Fuse: int32(s.Fuse), PortalWait: int32(s.PortalWait), Unplaced: int32(s.Unplaced),
+	}
+	if s.Deed != (owner.Deed{}) {
+		d.Deed = []deedData{{s.Deed.Owner, s.Deed.Locked}}
 	}
 	for _, t := range s.Tags {
 		d.Tags = append(d.Tags, string(t))
@@ -202,6 +212,9 @@ func (d *decoder) cart(c *cartData) vehicle.State {
 	s := vehicle.State{
 		ID: c.ID, UUID: c.UUID, Kind: kind, Name: c.Name, Locked: c.Locked, Right: c.Right, Damage: d.number(c.Damage, maxSpeed),
 		Fuse: int(c.Fuse), PortalWait: int(c.PortalWait), Unplaced: int(c.Unplaced),
+	}
+	if len(c.Deed) > 0 {
+		s.Deed = owner.Deed{Owner: c.Deed[0].Owner, Locked: c.Deed[0].Locked}
 	}
 	for _, t := range c.Tags {
 		s.Tags = append(s.Tags, vehicle.Tag(t))

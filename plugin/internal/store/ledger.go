@@ -12,6 +12,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/chunk"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
 )
 
@@ -45,6 +46,8 @@ type Ledger struct {
 
 	// The saver's lock guards the rest.
 	arrivals []*Record
+	// hoppers is nil until KeepHoppers.
+	hoppers *owner.Hoppers
 	// read holds when each chunk was read that may still be loaded.
 	read map[world.ChunkPos]time.Time
 	// fresh, freshTrack, imported and quit are what the next save will add to the store.

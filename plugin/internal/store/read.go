@@ -151,6 +151,12 @@ func (d *disk) readEntry(name, value []byte, snap *snapshot) error {
 			return err
 		}
 		c, snap.players[p.data.UUID] = p, p
+	case rosterKey, hoppersKey:
+		var err error
+		c, err = snap.owners.read(k, value)
+		if err != nil {
+			return err
+		}
 	case importedKey:
 		c, snap.imported[k] = mark{}, mark{}
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/google/uuid"
 )
 
@@ -26,6 +27,9 @@ type Clients interface {
 // Saver saves all the worlds of a server together, since carts and players carry items
 // from one to another. It takes the place of the worlds' own automatic saves.
 type Saver struct {
+	// Owners is saved in every store.
+	Owners *owner.Registry
+
 	log     *slog.Logger
 	clients Clients
 
@@ -52,7 +56,7 @@ type Saver struct {
 
 // NewSaver returns a Saver with no stores.
 func NewSaver(log *slog.Logger, clients Clients) *Saver {
-	sv := &Saver{log: log, clients: clients, lastSave: time.Now()}
+	sv := &Saver{Owners: owner.NewRegistry(), log: log, clients: clients, lastSave: time.Now()}
 	sv.progress.L = &sv.mu
 	return sv
 }

@@ -15,6 +15,7 @@ type snapshot struct {
 	players  map[uuid.UUID]*savedPlayer
 	imported map[key]mark
 	lastID   int64
+	owners   owners
 	// track holds only what has changed. remembered is all of the track of each dimension
 	// that no world has taken, and is never written from here.
 	track      map[chunkKey]*trackChange
@@ -26,6 +27,7 @@ func newSnapshot() snapshot {
 		records: map[int32][]*Record{}, columns: map[chunkKey]*column{},
 		players: map[uuid.UUID]*savedPlayer{}, imported: map[key]mark{},
 		track: map[chunkKey]*trackChange{}, remembered: map[int32][]track.Entry{},
+		owners: owners{hoppers: map[int32]placers{}},
 	}
 }
 
@@ -34,6 +36,7 @@ func (s *Store) snapshot() *snapshot {
 	return &snapshot{
 		records: maps.Clone(s.staged.records), columns: maps.Clone(s.staged.columns), players: maps.Clone(s.staged.players),
 		imported: maps.Clone(s.staged.imported), lastID: s.lastID.Load(), track: maps.Clone(s.staged.track),
+		owners: s.copyOwners(),
 	}
 }
 
@@ -52,6 +55,9 @@ func (snap *snapshot) contents(yield func(key, content) bool) {
 	for _, p := range snap.players {
 		more = more && yield(key{playerKey, 0, n}, p)
 		n++
+	}
+	for k, c := range snap.owners.contents {
+		more = more && yield(k, c)
 	}
 	for k, m := range snap.imported {
 		more = more && yield(k, m)

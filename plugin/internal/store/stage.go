@@ -41,6 +41,7 @@ func (l *Ledger) stageCarts(players []*savedPlayer) {
 		records[i] = &loaded[i]
 	}
 	s.staged.records[l.dim] = append(records, l.arrivals...)
+	l.stageHoppers()
 	maps.Copy(s.staged.imported, l.imported)
 	clear(l.imported)
 	if sv.players != nil {

@@ -78,6 +78,7 @@ func (sv *Saver) Open(conf Config) (*Store, error) {
 		}
 	}
 	s.lastID.Store(s.staged.lastID)
+	s.restoreOwners()
 	s.held = maps.Clone(s.staged.columns)
 	if s.Writes() {
 		sv.mu.Lock()

@@ -43,6 +43,8 @@ type Platform struct {
 	At   float64
 	Wait time.Duration
 	Turn bool
+	// Public is set if the sign lets the trains of strangers load.
+	Public bool
 	// AtJunction is set if the sign is beside a junction at an end of the Section, not the Section itself.
 	AtJunction bool
 }
@@ -63,7 +65,7 @@ func read(s Sign) (notice, bool) {
 	switch {
 	case err == nil:
 		n.Station, n.name = NewStationID(station.Name, s.Writer), station.Name
-		n.Wait, n.Turn = station.Wait, station.Turn
+		n.Wait, n.Turn, n.Public = station.Wait, station.Turn, station.Public
 	case sign.OneWay(s.Front):
 		n.heading = s.Facing.Opposite()
 	case sign.OneWay(s.Back):

@@ -3,6 +3,7 @@ package vehicle
 import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/table"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -45,6 +46,7 @@ type Cart struct {
 	id     int64
 	uuid   uuid.UUID
 	name   string
+	deed   owner.Deed
 
 	otherTags []Tag
 	leash     Leash

@@ -108,6 +108,9 @@ func (i cartItem) place(worldTx *world.Tx, pos cube.Pos, user item.User) error {
 	}
 	held, _ := user.HeldItems()
 	s.Name = held.CustomName()
+	if p, ok := user.(*player.Player); ok {
+		s.Deed = tx.newDeed(p, i.kind)
+	}
 	s.Sealed, err = unseal(held)
 	if err != nil {
 		return err

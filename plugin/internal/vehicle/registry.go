@@ -7,6 +7,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/table"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
@@ -20,7 +21,8 @@ const TicksPerSecond = 20
 
 // Config describes a Registry.
 type Config struct {
-	Hub *wire.Hub
+	Hub    *wire.Hub
+	Owners *owner.Registry
 	// Synchronous is set for a world that ticks every chunk and unloads none.
 	Synchronous bool
 	// Rules returns the rules in force.
@@ -37,6 +39,9 @@ type Config struct {
 
 // Registry is every cart of one world. It belongs to that world's goroutine.
 type Registry struct {
+	// Hoppers is who placed the hopper blocks of the world.
+	Hoppers owner.Hoppers
+
 	conf        Config
 	w           *world.World
 	broadcaster *wire.Broadcaster

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/df-mc/dragonfly/server/item"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/google/uuid"
 )
@@ -15,6 +16,7 @@ type State struct {
 	UUID uuid.UUID
 	Kind Kind
 	Name string
+	Deed owner.Deed
 	Tags []Tag
 	Body railphysics.Body
 	// Cargo holds a stack for each slot, or nothing if all are empty.
@@ -32,7 +34,7 @@ type State struct {
 
 // State returns the state of c.
 func (c *Cart) State() State {
-	s := State{ID: c.id, UUID: c.uuid, Kind: c.kind, Name: c.name, Tags: c.Tags(), Body: c.body, Damage: c.damage, Unplaced: int(c.Unplaced)}
+	s := State{ID: c.id, UUID: c.uuid, Kind: c.kind, Name: c.name, Deed: c.deed, Tags: c.Tags(), Body: c.body, Damage: c.damage, Unplaced: int(c.Unplaced)}
 	// The search for the far side of a portal is not saved, so it must be free to start again.
 	if !c.inPortal {
 		s.PortalWait = int(max(c.portalAfter-c.registry.tick, 0))
@@ -51,7 +53,7 @@ func (s State) Loose() State {
 func (tx *Tx) Add(s State) *Cart {
 	r := tx.Carts
 	c := &Cart{
-		registry: r, id: s.ID, uuid: s.UUID, kind: s.Kind, name: s.Name, body: s.Body, behaviour: newBehaviour(&s),
+		registry: r, id: s.ID, uuid: s.UUID, kind: s.Kind, name: s.Name, deed: s.Deed, body: s.Body, behaviour: newBehaviour(&s),
 		Unplaced: int32(s.Unplaced), harm: harm{damage: s.Damage}, portalAfter: r.tick + int64(s.PortalWait),
 		// It must not seem to have moved in the tick before the first.
 		moved: math.MaxUint32,

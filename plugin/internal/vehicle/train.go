@@ -36,6 +36,7 @@ func (c *Cart) Train() Train {
 
 // SetLocomotive makes c a trailer of the furnace cart given, or loose again if that is nil.
 func (c *Cart) SetLocomotive(head *Cart) {
+	c.passDeed(head)
 	c.countLoose(-1)
 	c.head, c.registry.listsStale = head, true
 	c.countLoose(1)

@@ -61,7 +61,12 @@ func (h *Hub) Wrap(conn session.Conn) *Client {
 // join finds the session that reads from c, unless a world has had to already.
 func (c *Client) join() {
 	if handle, ok := c.hub.Player(c.id); ok {
-		_ = player.Do(handle, func(_ *world.Tx, p *player.Player) { c.hub.Bind(p) }).Wait(context.Background())
+		_ = player.Do(handle, func(_ *world.Tx, p *player.Player) {
+			c.hub.Bind(p)
+			if c.hub.Joined != nil {
+				c.hub.Joined(p)
+			}
+		}).Wait(context.Background())
 	}
 }
 

@@ -25,6 +25,8 @@ import (
 type Hub struct {
 	// Player returns the player who is online with the UUID given.
 	Player func(uuid.UUID) (*world.EntityHandle, bool)
+	// Joined, if not nil, is called once for each player who joins.
+	Joined func(p *player.Player)
 	// SignWritten, if not nil, is called once a player has edited a sign.
 	SignWritten func(tx *world.Tx, p *player.Player, pos cube.Pos)
 	// BlockOpened, if not nil, is called before each item request of a player who
