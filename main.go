@@ -28,6 +28,9 @@ func run(flags standalone.Flags) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
+	if flags.Messages != "" {
+		return flags.PrintMessages(os.Stdout)
+	}
 	file, err := flags.Read()
 	if err != nil {
 		return err

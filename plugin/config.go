@@ -13,7 +13,8 @@ type Config struct {
 	// Folder is the folder of the server's world, which carts are saved in too. It
 	// is needed only if the server has a world provider.
 	Folder string
-	// Path is the file that /train reload reads the settings from, if any.
+	// Path is the file that /train reload reads the settings from, if any. Language
+	// files are read from the folder train-languages beside it, for the whole process.
 	Path string
 	// Operator reports whether a player may use the operators' commands. If it is
 	// nil, those named in the settings may, provided that sign-in vouches for them.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"log/slog"
 
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/sim"
 
 	"github.com/df-mc/dragonfly/server/player"
@@ -26,6 +27,11 @@ func (c Config) New(log *slog.Logger) (*Trains, error) {
 	if err := c.Settings.Validate(); err != nil {
 		return nil, err
 	}
+	languages, err := lang.ReadBeside(c.Path)
+	if err != nil {
+		return nil, err
+	}
+	languages.Use()
 	if log == nil {
 		log = slog.Default()
 	}
@@ -56,7 +62,8 @@ func (t *Trains) Apply(s config.Settings) error {
 	return nil
 }
 
-// Reload reads the file that the settings came from again, and applies it.
+// Reload reads the file that the settings came from again, and the language files beside
+// it, and applies them.
 func (t *Trains) Reload() error {
 	if t.conf.Path == "" {
 		return errors.New("the settings did not come from a file")
@@ -65,6 +72,11 @@ func (t *Trains) Reload() error {
 	if err != nil {
 		return err
 	}
+	languages, err := lang.ReadBeside(t.conf.Path)
+	if err != nil {
+		return err
+	}
+	languages.Use()
 	return t.Apply(f.Settings)
 }
 

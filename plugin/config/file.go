@@ -4,22 +4,12 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"reflect"
-	"strings"
 
 	"github.com/df-mc/dragonfly/server"
+	"github.com/dragonfly-trains/trains/plugin/internal/tomlfile"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-)
-
-// maxFileMiB is far above the size of any real settings file, so it only catches
-// a path that leads to something else.
-const (
-	maxFileMiB   = 1
-	maxFileBytes = maxFileMiB << 20
 )
 
 //go:embed default.toml
@@ -38,12 +28,7 @@ type File struct {
 // over. The error has a line for each problem, and each line starts with path.
 // If there is no such file, it wraps [io/fs.ErrNotExist].
 func Read(path string) (File, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return File{}, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
+	data, err := tomlfile.Read(path)
 	if err != nil {
 		return File{}, err
 	}
@@ -52,7 +37,7 @@ func Read(path string) (File, error) {
 
 // parse is [Read] for the TOML in data, which errors call name.
 func parse(name string, data []byte) (File, error) {
-	document, err := parseTOML(name, data)
+	document, err := tomlfile.Parse(name, data)
 	if err != nil {
 		return File{}, err
 	}
@@ -71,30 +56,6 @@ func parse(name string, data []byte) (File, error) {
 		d.problems[i] = fmt.Errorf("%s: %w", name, problem)
 	}
 	return File{}, errors.Join(d.problems...)
-}
-
-// parseTOML turns the bytes of a file into its tables and keys.
-func parseTOML(name string, data []byte) (document map[string]any, err error) {
-	if len(data) > maxFileBytes {
-		return nil, fmt.Errorf("%s: over %d MiB, which is too large for a settings file", name, maxFileMiB)
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err == nil {
-		err = toml.Unmarshal(data, &document)
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		reason := strings.TrimPrefix(syntax.Error(), "toml: ")
-		// go-toml only names the character, which does not suggest the cure.
-		if strings.HasSuffix(reason, "at start of value") {
-			reason += `; write text in "straight quotes" and true or false in lower case, after an ordinary space`
-		}
-		return nil, fmt.Errorf("%s:%d: not valid TOML: %s", name, line, reason)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return document, nil
 }
 
 // Encode returns every setting in f as TOML that [Read] reads back unchanged.

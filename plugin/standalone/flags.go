@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"net"
@@ -13,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/dragonfly-trains/trains/plugin/internal/guard"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 
 	"github.com/df-mc/dragonfly/server"
 	"github.com/dragonfly-trains/trains/plugin/config"
@@ -24,6 +26,8 @@ type Flags struct {
 	Config string
 	// Check asks for the settings to be printed, and nothing started or written.
 	Check bool
+	// Messages, if not empty, is a language whose missing messages are to be printed.
+	Messages string
 	// Offline turns sign-in off, for players on this computer only.
 	Offline bool
 	// Demo asks for the showcase railway, in a world that is not saved.
@@ -34,7 +38,8 @@ type Flags struct {
 // the usage and exits.
 func ParseFlags() (f Flags) {
 	flag.StringVar(&f.Config, "config", "config.toml", "read the settings from this `file`, which is written if it is missing")
-	flag.BoolVar(&f.Check, "check", false, "check the settings, print them and exit")
+	flag.BoolVar(&f.Check, "check", false, "check the settings and the language files, print the settings and exit")
+	flag.StringVar(&f.Messages, "messages", "", "print the messages that this `language` lacks, such as fr, as a file to translate, and exit")
 	flag.BoolVar(&f.Offline, "offline", false, "turn Xbox sign-in off, listen on 127.0.0.1 only, and make everyone an operator")
 	flag.BoolVar(&f.Demo, "demo", false, "serve a showcase railway, and save no world")
 	flag.Parse()
@@ -66,6 +71,9 @@ func (f Flags) Read() (config.File, error) {
 	if err != nil {
 		return file, fmt.Errorf(`%s: Network.Address must be "host:port" or ":port": %w`, f.Config, err)
 	}
+	if _, err := lang.ReadBeside(f.Config); err != nil {
+		return file, err
+	}
 	if f.Offline {
 		file.Server.AuthEnabled, file.Network.Address = false, net.JoinHostPort("127.0.0.1", port)
 	}
@@ -73,6 +81,15 @@ func (f Flags) Read() (config.File, error) {
 		file.World.SaveData, file.Players.SaveData = false, false
 	}
 	return file, nil
+}
+
+// PrintMessages writes the messages that the language f.Messages lacks, as a language file.
+func (f Flags) PrintMessages(w io.Writer) error {
+	languages, err := lang.ReadBeside(f.Config)
+	if err != nil {
+		return err
+	}
+	return languages.WriteMissing(w, f.Messages)
 }
 
 // Open opens the folders that file names, and returns Dragonfly's configuration.

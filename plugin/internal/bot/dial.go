@@ -33,6 +33,8 @@ const (
 type Config struct {
 	// ChunkRadius is the view distance to ask for, in chunks. It defaults to 4.
 	ChunkRadius int
+	// Language is the client's, such as "es_MX". It defaults to English.
+	Language string
 }
 
 // Dial is [Config.Dial] with the default settings.
@@ -84,6 +86,7 @@ func (conf Config) join(ctx context.Context, addr, name string, timeout time.Dur
 	go hooks.insist(loggingIn)
 	conn, err := minecraft.Dialer{
 		IdentityData: login.IdentityData{DisplayName: name, Identity: UUID(name).String()},
+		ClientData:   login.ClientData{LanguageCode: conf.Language},
 		Protocol:     hooks,
 		// ReadPacket can swap packets that arrive in a burst, and loses those
 		// just before a kick. This hook sees them all, in order.

@@ -12,8 +12,7 @@ import (
 const countParam = "Count"
 
 var (
-	bundle  = i18n.NewBundle(language.English)
-	english = i18n.NewLocalizer(bundle, language.English.String())
+	english = newWording(language.English)
 	// catalogue is every message, in the order declared.
 	catalogue []*message
 )
@@ -31,7 +30,7 @@ type param interface {
 
 func declare(m i18n.Message, params ...string) *message {
 	declared := &message{m, params}
-	bundle.MustAddMessages(language.English, &declared.Message)
+	english.bundle.MustAddMessages(language.English, &declared.Message)
 	catalogue = append(catalogue, declared)
 	return declared
 }

@@ -2,13 +2,9 @@ package lang
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"testing"
-
-	"github.com/nicksnyder/go-i18n/v2/i18n"
-	"golang.org/x/text/language"
 )
 
 func TestEveryMessageUsesItsParameters(t *testing.T) {
@@ -49,21 +45,6 @@ func TestNamesStayText(t *testing.T) {
 	want := `§cThis sign is not a station: "` + name + `" is neither a number of seconds nor "turn".`
 	if got := SignRefused(SignBadLine(name)).For(Server); got != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestReaderPicksTheLanguage(t *testing.T) {
-	bundle.MustAddMessages(language.French, &i18n.Message{ID: "count.trailers", One: "{{.Count}} wagon", Other: "{{.Count}} wagons"})
-	err := fmt.Errorf("wrapped: %w", TrailerRange(Trailers(0)).Err())
-
-	// The outer message has no French, and in French 0 is singular.
-	for tag, want := range map[language.Tag]string{
-		language.CanadianFrench: "A train can have from 0 to 0 wagon.",
-		language.Japanese:       "A train can have from 0 to 0 trailers.",
-	} {
-		if got := Explain(err).For(Locale(tag)); got != want {
-			t.Errorf("%v reads %q, want %q", tag, got, want)
-		}
 	}
 }
 

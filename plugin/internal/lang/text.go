@@ -43,30 +43,37 @@ var verbatim = declare(i18n.Message{ID: "verbatim", Other: "{{.Text}}"}, "Text")
 func Verbatim(s string) Text { return verbatim.with(s) }
 
 // For returns t in the language of r.
-func (t Text) For(r Reader) string { return t.render(i18n.NewLocalizer(bundle, r.Locale().String())) }
+func (t Text) For(r Reader) string { return t.render(current().wordingsFor(r.Locale())) }
 
 // String returns t in English, for Go errors and logs.
-func (t Text) String() string { return t.render(english) }
+func (t Text) String() string { return t.render(nil) }
 
-func (t Text) render(l *i18n.Localizer) string {
+// render returns t in the first of wordings that has it, or else in English.
+func (t Text) render(wordings []*wording) string {
 	if t.message == nil {
 		return ""
 	}
 	// Values are the template's data, and are never parsed as a part of it.
 	data := make(map[string]any, len(t.values))
 	for i, name := range t.message.params {
-		data[name] = present(t.values[i], l)
+		data[name] = present(t.values[i], wordings)
 	}
-	// An error comes with the English, where a translation is missing.
-	s, _ := l.Localize(&i18n.LocalizeConfig{MessageID: t.message.ID, TemplateData: data, PluralCount: data[countParam]})
+	config := &i18n.LocalizeConfig{MessageID: t.message.ID, TemplateData: data, PluralCount: data[countParam]}
+	for _, w := range wordings {
+		// Where only the plural form is missing, the error comes with the general one.
+		if s, _ := w.Localize(config); s != "" {
+			return s
+		}
+	}
+	s, _ := english.Localize(config)
 	return s
 }
 
 // present returns a parameter as a template is to see it.
-func present(value any, l *i18n.Localizer) any {
+func present(value any, wordings []*wording) any {
 	switch v := value.(type) {
 	case Text:
-		return v.render(l)
+		return v.render(wordings)
 	case cube.Pos:
 		// As a command takes it.
 		return fmt.Sprintf("%d %d %d", v.X(), v.Y(), v.Z())

@@ -169,7 +169,13 @@ type Bot struct {
 // sent anything that would trouble the game.
 func (s *Server) Join(name string) Bot {
 	s.tb.Helper()
-	b, err := bot.Dial(Context(s.tb), s.Addr, name)
+	return s.JoinWith(name, bot.Config{})
+}
+
+// JoinWith is Join for a client with other settings.
+func (s *Server) JoinWith(name string, conf bot.Config) Bot {
+	s.tb.Helper()
+	b, err := conf.Dial(Context(s.tb), s.Addr, name)
 	if err != nil {
 		s.tb.Fatal(err)
 	}
