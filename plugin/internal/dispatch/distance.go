@@ -33,6 +33,8 @@ type distances struct {
 	ticks, blocks float64
 	open          queue[entry]
 	aim           *aim
+	// trouble is why the train cannot get there, once that has been found out.
+	trouble Trouble
 }
 
 type entry struct {

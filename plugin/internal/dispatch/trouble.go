@@ -61,8 +61,15 @@ func (d *Dispatcher) strand(t *Train, mayBack bool) {
 	if !d.refuge(t, t.last().to) {
 		d.extend(t, goal{})
 	}
-	t.trouble = d.diagnose(t, f)
+	if f.trouble.Kind == NoTrouble {
+		f.trouble = d.diagnose(t, f)
+	}
+	t.trouble = f.trouble
 }
+
+// maxAround is the most lines on each side of a gap that are searched for it, and maxPairs the most
+// pairs of dead ends that are compared.
+const maxAround, maxPairs = 8192, 1 << 20
 
 // diagnose says why t cannot reach the station of f.
 func (d *Dispatcher) diagnose(t *Train, f *distances) Trouble {
@@ -79,7 +86,8 @@ func (d *Dispatcher) diagnose(t *Train, f *distances) Trouble {
 	}
 	targets := append(deadEnds(theirs), f.serving[0].Platforms[0].Sign)
 	trouble, closest := Trouble{Kind: NoRoute}, unreachable
-	for _, end := range deadEnds(ours) {
+	ends := deadEnds(ours)
+	for _, end := range ends[:min(len(ends), maxPairs/len(targets))] {
 		for _, target := range targets {
 			if dist := end.Sub(target).Vec3().Len(); dist < closest {
 				trouble, closest = Trouble{Kind: TrackEnds, End: end}, dist
@@ -91,12 +99,16 @@ func (d *Dispatcher) diagnose(t *Train, f *distances) Trouble {
 
 // around returns lines and the nearest of those that are joined to them.
 func (d *Dispatcher) around(lines []*line) []*line {
-	for i := 0; i < len(lines) && i < maxLook; i++ {
+	seen := map[*line]bool{}
+	for _, l := range lines {
+		seen[l] = true
+	}
+	for i := 0; i < len(lines) && i < maxAround; i++ {
 		d.work--
 		for k := range lines[i].ways {
 			for _, e := range d.exits(&lines[i].ways[k]) {
-				if !slices.Contains(lines, e.to.line) {
-					lines = append(lines, e.to.line)
+				if l := e.to.line; !seen[l] {
+					seen[l], lines = true, append(lines, l)
 				}
 			}
 		}

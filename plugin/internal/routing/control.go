@@ -66,7 +66,7 @@ func (c *Control) Dispatch(tx *vehicle.Tx) {
 	if m != c.mode {
 		c.mode = m
 		for _, j := range c.journeys {
-			if j.routed != (m.routed && len(j.state.Stops) > 0) || !j.routed {
+			if !j.routed || !m.routed {
 				j.reset()
 			}
 		}

@@ -127,6 +127,8 @@ func (j *Journey) placed() bool { return j.train != nil && j.train.Placed() }
 // follow keeps the dispatcher up to date with the train, and reports whether that has to go on.
 func (j *Journey) follow() bool {
 	c := j.control
+	// With timetables off, a train does not stay at the stop that it was at.
+	j.state.Calling = j.state.Calling && j.routed
 	if j.engine.Locomotive().Dead() || !j.routed && !c.mode.plain {
 		return false
 	}

@@ -42,6 +42,7 @@ type service struct {
 	stops    []string
 	calls    []string
 	calledAt int
+	riders   int
 	problems []locomotive.Problem
 	// turns is its count when last looked at, and mayTurn is set until it has moved from a stop.
 	turns, backOuts int
@@ -64,8 +65,9 @@ func (r *railway) service(t *locomotive.Train) *service {
 	return &service{}
 }
 
-func (r *railway) HandleArrive(_ *world.Tx, t *locomotive.Train, station string, _ []*player.Player) {
+func (r *railway) HandleArrive(_ *world.Tx, t *locomotive.Train, station string, riders []*player.Player) {
 	s := r.service(t)
+	s.riders = len(riders)
 	if len(s.stops) > 0 && station != s.stops[len(s.calls)%len(s.stops)] {
 		r.t.Errorf("train %d calls at %s after %v", s.id, station, s.calls)
 	}

@@ -8,7 +8,10 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -279,5 +282,105 @@ func TestEditsAreNoticedAtOnce(t *testing.T) {
 		r.until(5, "the gap is known", func() bool { return s.Summary().Problem.Kind == locomotive.TrackEnds })
 		r.Set(at(500, 0), missing)
 		r.until(15, "it is on its way", func() bool { return s.Summary().Problem.Kind == locomotive.NoProblem })
+	}
+}
+
+func TestCallEndsWhileTimetablesAreOff(t *testing.T) {
+	r := newRailway(t)
+	r.wye()
+	s := r.add(15, 0, east, 1, "Halt: 3600; C")
+	r.awaitCalls(s, 1)
+	r.folder.Must(r.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Timetables = false })))
+	r.until(200, "it has left", func() bool { return s.cell().X() > 50 })
+	r.folder.Must(r.Trains.Apply(testkit.Settings()))
+	if r.run(2); s.Summary().Station != "" || s.Summary().Destination != "Halt" {
+		t.Fatal(r)
+	}
+}
+
+func TestArrivalNamesTheRiders(t *testing.T) {
+	r := newRailway(t)
+	r.wye()
+	s := r.add(15, 0, east, 2, "C")
+	r.Player(at(14, 1).Vec3Middle(), world.GameModeSurvival).Do(func(_ *world.Tx, p *player.Player) { s.Trailers()[1].Board(p) })
+	if r.awaitCalls(s, 1); s.riders != 1 {
+		t.Errorf("it arrived with %d riders", s.riders)
+	}
+}
+
+// write has p write on the sign at a place.
+func (r *railway) write(p testkit.Player, x, z int, text string) {
+	r.station(x, z, text)
+	p.Do(func(tx *world.Tx, p *player.Player) { r.Hub().SignWritten(tx, p, at(x, z)) })
+}
+
+func TestStopKeepsToTheStationThatWasMeant(t *testing.T) {
+	r := newRailway(t)
+	r.wye()
+	owner, stranger := r.Player(at(0, 5).Vec3Middle(), world.GameModeCreative), r.Player(at(2, 5).Vec3Middle(), world.GameModeCreative)
+	s := r.add(15, 0, east, 1, "C; A")
+	r.awaitCalls(s, 2)
+	// The station had no known writer, and stays the same one when it is given one.
+	r.write(owner, 41, 28, "C")
+	r.write(stranger, 30, -1, "C")
+	for range 2 {
+		if r.awaitCalls(s, len(s.calls)+1); s.cell().Z() != 28 {
+			t.Fatal(r)
+		}
+		r.awaitCalls(s, len(s.calls)+1)
+		r.restart()
+	}
+	r.Set(at(41, 28), nil)
+	if r.run(600); s.Summary().Problem.Kind != locomotive.NoPlatform {
+		t.Fatal(r)
+	}
+}
+
+func TestTrainCallsAsNearAsItCanGet(t *testing.T) {
+	r := newRailway(t)
+	r.singleLine(60)
+	r.Cart(cart.Minecart, railphysics.NewPiece(at(59, 0), railphysics.EastWest, west, east))
+	r.Cart(cart.Minecart, railphysics.NewPiece(at(58, 0), railphysics.EastWest, west, east))
+	s := r.add(15, 0, east, 7, "B; A")
+	r.awaitCalls(s, 4)
+}
+
+// meddler gives a train another timetable, or breaks it up, from within an event.
+type meddler struct {
+	plugin.NopHandler
+	do func(tx *world.Tx, t *locomotive.Train)
+	on string
+}
+
+func (m meddler) HandleArrive(tx *world.Tx, t *locomotive.Train, _ string, _ []*player.Player) {
+	if m.on == "arrive" {
+		m.do(tx, t)
+	}
+}
+
+func (m meddler) HandleDepart(ctx *world.Context, t *locomotive.Train, _ string) {
+	if m.on == "depart" {
+		m.do(ctx.Tx, t)
+	}
+}
+
+func TestHandlersMayChangeTheTrain(t *testing.T) {
+	for _, on := range []string{"arrive", "depart"} {
+		for _, stops := range []string{"", "Halt; B"} {
+			r := newRailway(t)
+			r.wye()
+			s := r.add(15, 0, east, 1, stops)
+			r.Trains.Handle(meddler{on: on, do: func(tx *world.Tx, train *locomotive.Train) {
+				if train.Summary().Station == "Halt" {
+					r.folder.Must(r.Trains.Go(tx, train.ID(), "C"))
+				}
+			}})
+			r.until(600, "it has gone where it was sent", func() bool { return s.Summary().Station == "C" })
+
+			r.route(s, "A; B")
+			r.Trains.Handle(meddler{on: on, do: func(tx *world.Tx, train *locomotive.Train) { train.Locomotive().Remove(tx) }})
+			r.Until(600, s.Locomotive().Dead)
+			r.Step(5)
+		}
 	}
 }
