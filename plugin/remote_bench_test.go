@@ -106,11 +106,11 @@ func idleCost(b *testing.B) float64 {
 }
 
 // cpuDuring waits for d, and returns the processor time that the process has used meanwhile.
-func cpuDuring(b *testing.B, d time.Duration) time.Duration {
+func cpuDuring(tb testing.TB, d time.Duration) time.Duration {
 	used := func() time.Duration {
 		var u syscall.Rusage
 		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
-			b.Fatal(err)
+			tb.Fatal(err)
 		}
 		return time.Duration(u.Utime.Nano() + u.Stime.Nano())
 	}
