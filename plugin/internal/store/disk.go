@@ -143,7 +143,8 @@ func openDisk(dir string, readOnly bool, snap *snapshot, log *slog.Logger) (*dis
 }
 
 func options(readOnly bool) *opt.Options {
-	return &opt.Options{ReadOnly: readOnly, Compression: opt.SnappyCompression}
+	// Each entry is read once, so there is nothing to cache.
+	return &opt.Options{ReadOnly: readOnly, Compression: opt.SnappyCompression, DisableBlockCache: true}
 }
 
 // salvage opens a database that has a damaged block, and compacts it to be rid of that.

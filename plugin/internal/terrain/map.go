@@ -14,10 +14,11 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 )
 
-// slots is the size of the tables that are indexed by a chunk's low bits.
-const slots = 64 * 64
+// slots is the size of the tables that are indexed by slotOf.
+const slots = 1 << 14
 
-func slotOf(x, z int32) int { return int(x&63<<6 | z&63) }
+// slotOf parts chunks that are near each other, and also those in rows at any even distance.
+func slotOf(x, z int32) int { return int(x*10_125+z) & (slots - 1) }
 
 // Chunk is a Map's hold on one chunk, with the caller's Data for it.
 type Chunk[T any] struct {
@@ -26,11 +27,13 @@ type Chunk[T any] struct {
 	InView bool
 	// used is set if it has been asked for since the last Prune, and listed while it is in loaded.
 	used, listed bool
-	loads        uint32
-	checked      uint64
-	stores       uint64
-	remembered   *Sparse
-	shortcuts    [2]shortcut
+	// inMemory is set if remembered is its track.
+	inMemory   bool
+	loads      uint32
+	checked    uint64
+	stores     uint64
+	remembered Sparse
+	shortcuts  [2]shortcut
 
 	Data T
 	// Column is nil while the chunk is not loaded.
@@ -123,7 +126,7 @@ func (m *Map[T]) hold(pos world.ChunkPos) (c *Chunk[T]) {
 	}
 	c.Pos, m.chunks[pos] = pos, c
 	if m.Remembered != nil {
-		c.remembered = m.Remembered(pos)
+		c.remember(m.Remembered(pos))
 	}
 	return c
 }
@@ -131,12 +134,19 @@ func (m *Map[T]) hold(pos world.ChunkPos) (c *Chunk[T]) {
 // Remember tells m that what is remembered of the chunk at pos has changed.
 func (m *Map[T]) Remember(pos world.ChunkPos) {
 	if c := m.chunks[pos]; c != nil {
-		c.remembered = m.Remembered(pos)
+		c.remember(m.Remembered(pos))
+	}
+}
+
+func (c *Chunk[T]) remember(s *Sparse) {
+	c.remembered, c.inMemory = Sparse{}, s != nil
+	if s != nil {
+		c.remembered = *s
 	}
 }
 
 // Known reports whether c is loaded or remembered.
-func (c *Chunk[T]) Known() bool { return c.Column != nil || c.remembered != nil }
+func (c *Chunk[T]) Known() bool { return c.Column != nil || c.inMemory }
 
 // Load returns the chunk that holds pos, and waits for it if it is not loaded.
 // It is for callers' own requests, never for the tick.
@@ -241,3 +251,4 @@ func (m *Map[T]) Held(x, z int32) *Chunk[T] {
 	}
 	return m.chunks[world.ChunkPos{x, z}]
 }
+

@@ -16,7 +16,7 @@ func (m *Map[T]) info(c *Chunk[T], pos *cube.Pos) Info {
 	switch {
 	case c.Column != nil:
 		return m.in(c.blocks(pos[1]-m.height[0]), pos)
-	case c.remembered != nil:
+	case c.inMemory:
 		return c.remembered.at(pos[0], pos[1], pos[2])
 	}
 	return 0
@@ -75,7 +75,7 @@ func (m *Map[T]) Feature(pos cube.Pos) Feature { return m.info(m.holding(&pos), 
 // Bed returns the copper under pos, and whether there is water in pos.
 func (m *Map[T]) Bed(pos cube.Pos) (railphysics.Copper, bool) {
 	c := m.holding(&pos)
-	if c.Column == nil && c.remembered != nil {
+	if c.Column == nil && c.inMemory {
 		return c.remembered.Bed(pos)
 	}
 	wet := m.in(c.liquids(pos[1]-m.height[0]), &pos).Feature() == Water || m.info(c, &pos).Feature() == Water
@@ -89,7 +89,7 @@ func (m *Map[T]) NearBlockEntity(pos cube.Pos) bool {
 	for x := (pos[0] - 1) >> 4; x <= (pos[0]+1)>>4; x++ {
 		for z := (pos[2] - 1) >> 4; z <= (pos[2]+1)>>4; z++ {
 			c := m.At(int32(x), int32(z))
-			if c.Column != nil && len(c.Column.BlockEntities) > 0 || c.Column == nil && c.remembered != nil && c.remembered.Fixtures() {
+			if c.Column != nil && len(c.Column.BlockEntities) > 0 || c.Column == nil && c.inMemory && c.remembered.Fixtures() {
 				return true
 			}
 		}
