@@ -25,7 +25,7 @@ func BenchmarkRemote(b *testing.B) {
 	for _, trains := range []int{250, 5000} {
 		b.Run(fmt.Sprint("trains-", trains), func(b *testing.B) {
 			f := testkit.NewFolder(b, roomy)
-			buildRings(f, trains)
+			buildRings(b, f, trains)
 			for b.Loop() {
 				benchmarkRemote(b, f, trains)
 			}
@@ -34,9 +34,8 @@ func BenchmarkRemote(b *testing.B) {
 }
 
 func benchmarkRemote(b *testing.B, f *testkit.Folder, trains int) {
-	idle := idleCost(b)
+	idle, empty := idleCost(b), emptyWorldHeap(b)
 	var w *testkit.World
-	empty := heapInUse()
 	start := timed(func() {
 		w = f.Start(world.Config{})
 		w.Await("the trains", func(tx *world.Tx) bool { return len(w.Trains.List(tx)) == trains })
@@ -64,29 +63,53 @@ func benchmarkRemote(b *testing.B, f *testkit.Folder, trains int) {
 }
 
 // buildRings saves n rings, none of which shares a chunk with another, and a train on each.
-func buildRings(f *testkit.Folder, n int) {
-	// Reopening lets go of the land so far.
-	const batch, perRow = 100, 50
-	for first := 0; first < n; first += batch {
-		w := f.Open()
-		w.SetTickRange(0)
-		for i := first; i < min(first+batch, n); i++ {
-			w.LayAt(ringCorner(i, perRow), "copper E390 S10 W390 N10")
-		}
-		f.Close()
+func buildRings(tb testing.TB, f *testkit.Folder, n int) {
+	const ringChunks, perRow = 25, 50
+	first := func(i int) world.ChunkPos {
+		return world.ChunkPos{int32(i % perRow * (ringChunks + 1)), int32(i / perRow)}
 	}
-	w := f.Open()
+	f.Open().LayAt(cube.Pos{2, 64, 2}, "copper E390 S10 W390 N10")
+	f.Close()
+
+	// Copying chunks is far quicker than laying rails.
+	db := testkit.OpenLevel(tb, f.Dir)
+	for x := range int32(ringChunks) {
+		col, err := db.LoadColumn(world.ChunkPos{x, 0}, world.Overworld)
+		f.Must(err)
+		for i := 1; i < n; i++ {
+			f.Must(db.StoreColumn(world.ChunkPos{first(i)[0] + x, first(i)[1]}, world.Overworld, col))
+		}
+	}
+	f.Must(db.Close())
+
+	w := f.Unloading()
 	for i := range n {
 		w.Do(func(tx *world.Tx) {
-			train, err := w.Trains.SpawnTrain(tx, ringCorner(i, perRow).Add(cube.Pos{20 + i*7%350}), cube.East, fullRake...)
-			f.Must(err)
+			at := cube.Pos{int(first(i)[0])*16 + 20 + i*7%350, 64, int(first(i)[1])*16 + 2}
+			train, err := w.Trains.SpawnTrain(tx, at, cube.East, fullRake...)
+			if err != nil {
+				tb.Error(err)
+				return
+			}
 			train.SetFuel(tx, locomotive.MaxFuel)
 		})
+	}
+	for surveying := true; surveying; time.Sleep(time.Second) {
+		w.Do(func(tx *world.Tx) { surveying = testkit.Surveying(tx) })
 	}
 	f.Close()
 }
 
-func ringCorner(i, perRow int) cube.Pos { return cube.Pos{i%perRow*416 + 2, 64, i/perRow*16 + 2} }
+// emptyWorldHeap returns the heap in use with a saved world open that has no track.
+func emptyWorldHeap(b *testing.B) int64 {
+	f := testkit.NewFolder(b)
+	defer f.Close()
+	before := heapInUse()
+	f.Start(world.Config{})
+	opened := heapInUse() - before
+	f.Close()
+	return heapInUse() + opened
+}
 
 // idleCost returns the nanoseconds that the process spends on an idle entity in a tick, in a
 // world that ticks by itself, beyond what the same land costs when empty.

@@ -9,10 +9,16 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 )
 
+// burstTicks is how many ticks are made in one go while they have nothing to do with the
+// world. A tick that finds the caches cold costs more than twice as much.
+const burstTicks = 8
+
 // clock ticks a world's carts while Dragonfly does not, which is whenever none is in view.
 type clock struct {
 	// wanted is set, from any goroutine, while there is something to tick for.
 	wanted atomic.Bool
+	// secluded is set while no cart has an entity, and no train waits on anything outside the tick.
+	secluded atomic.Bool
 	// owed is the ticks that are due, by the clock, and have not been made.
 	owed int
 }
@@ -25,19 +31,30 @@ func (w *World) wake() { w.clock.wanted.Store(true) }
 func (w *World) runClock(closing <-chan struct{}) {
 	ticker := time.NewTicker(time.Second / vehicle.TicksPerSecond)
 	defer ticker.Stop()
-	for {
+	for ahead := 0; ; ahead = max(ahead-1, 0) {
 		select {
 		case <-closing:
 			return
 		case <-ticker.C:
-			if w.clock.wanted.Load() {
-				// Like Dragonfly's own ticker, it waits, and so slows with a world that is overloaded.
-				_ = w.carts.World().Do(w.strike).Wait(context.Background())
+			if ahead == 0 {
+				ahead = w.burst()
+			} else if w.arriving.any.Load() {
+				w.carts.World().Do(w.catchUp)
 			}
 		}
 	}
 }
 
+// burst strikes for the tick that is due and for those that may be made early, and returns
+// how often.
+func (w *World) burst() (n int) {
+	for n < burstTicks && w.clock.wanted.Load() && (n == 0 || w.clock.secluded.Load()) {
+		// Like Dragonfly's own ticker, it waits, and so slows with a world that is overloaded.
+		_ = w.carts.World().Do(w.strike).Wait(context.Background())
+		n++
+	}
+	return n
+}
 // strike ticks w if it is a whole tick behind. Dragonfly's ticks and the clock's drift past
 // each other, and any less would count some twice.
 func (w *World) strike(tx *world.Tx) {

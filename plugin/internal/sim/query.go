@@ -141,3 +141,6 @@ func (s *Server) Unattended() int { return s.places.Len() }
 
 // Claims returns the number of cells that trains have claimed in the world of tx.
 func (s *Server) Claims(tx *world.Tx) int { return s.inspect(tx).line.Len() }
+
+// Surveying reports whether any track is still being looked for in the world of tx.
+func (s *Server) Surveying(tx *world.Tx) bool { return s.inspect(tx).track.Pending() }

@@ -104,7 +104,7 @@ func (rw railway) start(w *testkit.World) (trains []*locomotive.Train, tick int6
 	return trains, tick
 }
 
-// record runs rw in w, and describes its trains after every tick. each is called as often.
+// record runs rw in w, and describes its trains after each tick that it catches.
 func (rw railway) record(w *testkit.World, ticks int, each func()) []string {
 	trains, first := rw.start(w)
 	states := make([]string, ticks)
@@ -178,7 +178,7 @@ func TestTrainsRunAlikeOnLoadedAndRememberedLand(t *testing.T) {
 				t.Fatalf("after %d ticks the trains are\n%son loaded land they were\n%s", tick, got[tick], want[tick])
 			}
 		}
-		if got[ticks-1] == "" && got[ticks-2] == "" || unseen == 0 {
+		if strings.Join(got[ticks-10:], "") == "" || unseen == 0 {
 			t.Errorf("the runs were not compared to the end, or no cart unloaded (%d)", unseen)
 		}
 	})

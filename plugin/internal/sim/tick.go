@@ -98,12 +98,13 @@ func (w *World) apply(tx *vehicle.Tx) {
 
 // publish tells viewers what has happened, and asks for the land and the tick that come next.
 func (w *World) publish(tx *vehicle.Tx) {
-	busy, holdsLand := w.track.Watching() || w.arriving.any.Load() || w.portals.Busy(), false
+	waiting := w.track.Pending() || w.arriving.any.Load() || w.portals.Busy()
+	busy, holdsLand := waiting || w.track.Watching(), false
 	for _, t := range w.awake {
 		t.ShowLeashes(tx)
 		tx.Show(t.Carts())
 		busy = t.endTick(tx) || busy
-		holdsLand = holdsLand || t.ticket.Held()
+		holdsLand, waiting = holdsLand || t.ticket.Held(), waiting || !t.ticket.Idle()
 	}
 	loose := tx.Carts.Loose()
 	for i := range loose {
@@ -114,6 +115,7 @@ func (w *World) publish(tx *vehicle.Tx) {
 	clear(w.awake)
 	w.awake = w.awake[:0]
 	w.timekeeper.set(holdsLand || tx.Carts.Entities() > 0)
+	w.clock.secluded.Store(!waiting && tx.Carts.Entities() == 0)
 	if busy {
 		w.wake()
 	}

@@ -49,3 +49,6 @@ func (w *World) Hub() *wire.Hub { return sim.ServerOf(w.World).Hub }
 
 // Claims returns the number of cells that trains hold in the world of tx.
 func Claims(tx *world.Tx) int { return sim.ServerOf(tx.World()).Claims(tx) }
+
+// Surveying reports whether any track is still being looked for in the world of tx.
+func Surveying(tx *world.Tx) bool { return sim.ServerOf(tx.World()).Surveying(tx) }
