@@ -138,11 +138,10 @@ func (Movement) choices() []string { return []string{string(Eased), string(Force
 // Railway holds the settings for trains that run without a driver. None of them
 // has any effect unless [Trains.Enabled] is true.
 type Railway struct {
-	// Unattended lets a running train keep the land around it loaded when no
-	// player is near.
+	// Unattended keeps trains running when no player is near.
 	Unattended bool
-	// MaxUnattended is the most trains that do so at once, over the whole
-	// server. The rest halt where loaded land ends.
+	// MaxUnattended is the most trains that load land for that at one time, over
+	// the whole server. The rest take turns where they need some.
 	MaxUnattended int `range:"0 1024"`
 	// KeepDistance makes a locomotive brake for other trains on its line.
 	KeepDistance bool
