@@ -49,5 +49,8 @@ func (NopHandler) HandleArrive(*world.Tx, *locomotive.Train, string, []*player.P
 // HandleDepart does nothing.
 func (NopHandler) HandleDepart(*world.Context, *locomotive.Train, string) {}
 
+// HandleTransfer does nothing.
+func (NopHandler) HandleTransfer(*world.Context, *locomotive.Train, locomotive.Transfer) {}
+
 // HandleStuck does nothing.
 func (NopHandler) HandleStuck(*world.Tx, *locomotive.Train, locomotive.Problem) {}

@@ -153,6 +153,9 @@ type Railway struct {
 	// GiveWay makes plain trains wait where that prevents a jam. It needs
 	// Stations and KeepDistance.
 	GiveWay bool
+	// Freight makes routed trains trade only as their steps say, a stack at a
+	// time. While it is off, hoppers trade with them as with plain trains.
+	Freight bool
 	// Cab lets a sneak-click on a locomotive open its controls.
 	Cab bool
 	// Locks keeps strangers from locked trains and from other players' stations.
@@ -194,7 +197,7 @@ func Default() Settings {
 			PushImmunity:         true,
 		},
 		Carts:   Carts{MaxPerChunk: 256, MaxPerWorld: 20000, TNT: true, Movement: Eased},
-		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Cab: true, Locks: true},
+		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Freight: true, Cab: true, Locks: true},
 		Saving:  Saving{AutosaveSeconds: 60},
 	}
 }

@@ -14,6 +14,9 @@ type RailwayHandler interface {
 	// HandleDepart handles t being ready to leave a station. ctx.Cancel() holds it there,
 	// and it asks again a second later.
 	HandleDepart(ctx *world.Context, t *Train, station string)
+	// HandleTransfer handles items being about to pass between t and a hopper at its stop.
+	// ctx.Cancel() leaves them where they are, and they are offered again 8 ticks later.
+	HandleTransfer(ctx *world.Context, t *Train, transfer Transfer)
 	// HandleStuck handles t having met a problem that waiting will not solve.
 	HandleStuck(tx *world.Tx, t *Train, p Problem)
 }

@@ -63,6 +63,8 @@ type Summary struct {
 	WaitingFor int64
 	// Problem is why it is Stuck, or soon will be.
 	Problem Problem
+	// Holdup is what it waits for at a stop where it trades.
+	Holdup Holdup
 }
 
 // Summary describes the train.

@@ -49,6 +49,8 @@ type Needs struct {
 	revision int
 	// trades is set if the train has a container cart, and collects if it has a hopper cart.
 	trades, collects bool
+	// tradesAtStops is the Scene's, as it was for the cells.
+	tradesAtStops bool
 	// placed is set once the land under all of the train has been known.
 	placed bool
 
@@ -76,6 +78,8 @@ type Scene struct {
 	Track  *track.Keeper
 	// Forgetful is set if the world may lose a chunk's blocks when it unloads.
 	Forgetful bool
+	// TradesAtStops is set if the train has nothing to do with the hoppers that it passes.
+	TradesAtStops bool
 }
 
 // Clear has n ask for nothing.

@@ -17,7 +17,7 @@ import (
 func (n *Needs) scan(tx *vehicle.Tx, s Scene) (surveyed float64) {
 	t := s.Train
 	rear := t.Tail() - reach
-	if n.revision != t.Revision() {
+	if n.revision != t.Revision() || n.tradesAtStops != s.TradesAtStops {
 		n.restart(tx, s, rear)
 	}
 	n.scanned = min(n.scanned, s.Ahead.Kept)
@@ -41,7 +41,8 @@ func (n *Needs) scan(tx *vehicle.Tx, s Scene) (surveyed float64) {
 func (n *Needs) restart(tx *vehicle.Tx, s Scene, rear float64) {
 	t := s.Train
 	n.revision, n.cells, n.still = t.Revision(), n.cells[:0], 0
-	n.trades = slices.ContainsFunc(t.Carts(), func(c *vehicle.Cart) bool { return c.Kind().Slots() > 0 })
+	n.tradesAtStops = s.TradesAtStops
+	n.trades = !s.TradesAtStops && slices.ContainsFunc(t.Carts(), func(c *vehicle.Cart) bool { return c.Kind().Slots() > 0 })
 	n.collects = slices.ContainsFunc(t.Carts(), func(c *vehicle.Cart) bool { return c.Kind() == vehicle.Hopper })
 	n.scanned = rear
 	for i := range t.Trail().Spans {

@@ -37,6 +37,8 @@ type Control struct {
 	// penalty is the share of the speed limit that each cart costs its train.
 	penalty float64
 	mode    mode
+	// freight is the setting of that name.
+	freight bool
 	now     int
 	// budget is what is left of locatedPerTick.
 	budget float64
@@ -59,6 +61,7 @@ func (c *Control) Dispatch(tx *vehicle.Tx) {
 	c.budget = min(c.budget+locatedPerTick, locatedPerTick)
 	c.repair(tx)
 	railway := &tx.Rules.Railway
+	c.freight = railway.Freight
 	m := mode{
 		routed: railway.Timetables && railway.Stations,
 		plain:  railway.GiveWay && railway.Stations && railway.KeepDistance && len(c.journeys) > 1,

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dragonfly-trains/trains/plugin/internal/dispatch"
+	"github.com/dragonfly-trains/trains/plugin/internal/freight"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
@@ -49,6 +50,7 @@ type Journey struct {
 
 	state    State
 	stop     stop
+	trade    freight.Trade
 	steering steering
 	problem  locomotive.Problem
 	trouble  dispatch.Trouble
@@ -363,6 +365,9 @@ func (j *Journey) Describe(s *locomotive.Summary) {
 	s.Station, s.Problem = j.call.Station(), j.problem
 	if !j.routed {
 		return
+	}
+	if j.trading() {
+		s.Holdup = j.trade.Holdup()
 	}
 	next := j.state.Next
 	if j.state.Calling {

@@ -84,6 +84,7 @@ func (j *Journey) step() (timetable.Step, bool) {
 func (j *Journey) begin(i int) {
 	s := &j.state
 	s.Step, s.Wait = i, 0
+	j.trade.Begin()
 	switch step, ok := j.step(); {
 	case ok && step.Action == timetable.Wait:
 		s.Wait = ticks(step.Duration)
@@ -96,6 +97,10 @@ func (j *Journey) begin(i int) {
 func (j *Journey) stay(tx *vehicle.Tx) {
 	s := &j.state
 	if s.Once {
+		return
+	}
+	if j.trading() {
+		j.work(tx)
 		return
 	}
 	if s.Wait > 0 {

@@ -71,6 +71,9 @@ func (t *train) Lose(tx *vehicle.Tx, c *vehicle.Cart) {
 	t.Engine.Lose(tx, c)
 }
 
+// TradesAtStops implements vehicle.Train.
+func (t *train) TradesAtStops() bool { return t.journey.TradesAtStops() }
+
 // Wake implements vehicle.Train.
 func (t *train) Wake(*vehicle.Tx) {
 	t.asleep = false
@@ -109,7 +112,7 @@ func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
 		return tx.LandInView()
 	}
 	w := t.world
-	switch t.needs.Update(tx, chunkloader.Scene{Train: &t.Engine, Ahead: &t.ahead, Ticket: &t.ticket, Track: w.track, Forgetful: w.forgetful}) {
+	switch t.needs.Update(tx, chunkloader.Scene{Train: &t.Engine, Ahead: &t.ahead, Ticket: &t.ticket, Track: w.track, Forgetful: w.forgetful, TradesAtStops: t.TradesAtStops()}) {
 	case chunkloader.OnKnownLand:
 		return tx.KnownLand()
 	case chunkloader.InView:
@@ -146,6 +149,9 @@ func (t *train) endTick(tx *vehicle.Tx) (busy bool) {
 	unattended := tx.Rules.Railway.Unattended
 	if sign, ok := t.call.NeedsLand(); ok && unattended {
 		t.needs.Add(tx, sign)
+	}
+	if unattended {
+		t.journey.KeepLand(tx, &t.needs)
 	}
 	t.world.server.places.Keep(tx, &t.ticket, &t.needs)
 	busy = unattended && t.Active() || !t.ticket.Idle()

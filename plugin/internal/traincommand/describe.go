@@ -22,6 +22,9 @@ func (r railway) describe(w *world.World, s locomotive.Summary) lang.Text {
 	case s.Waited > 0 && s.WaitingFor != 0:
 		status = lang.WaitingFor(s.WaitingFor, s.Waited)
 	}
+	if err := s.Holdup.Err(); err != nil {
+		status = lang.StatusHeldUp(status, lang.Explain(err))
+	}
 	if s.Destination != "" {
 		status = lang.BoundFor(status, s.Destination)
 	}

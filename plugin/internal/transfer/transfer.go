@@ -16,7 +16,7 @@ func One(from, to *inventory.Inventory, filters ...func(item.Stack) bool) bool {
 	}
 	// Each look at an inventory takes its lock, so the commonest case goes first.
 	src, _ := from.Item(0)
-	if dst, _ := to.Item(0); !src.Empty() && !dst.Empty() && dst.Count() < dst.MaxCount() && passes(src, filters) && move(from, 0, src, to, 0, dst) {
+	if dst, _ := to.Item(0); !src.Empty() && !dst.Empty() && dst.Count() < dst.MaxCount() && passes(src, filters) && move(from, 0, src, to, 0, dst, 1) {
 		return true
 	}
 	if src.Empty() && from.Empty() || Full(to) {
@@ -41,12 +41,12 @@ func One(from, to *inventory.Inventory, filters ...func(item.Stack) bool) bool {
 			if p.name != name {
 				continue
 			}
-			if dst, _ := to.Item(p.slot); move(from, slot, s, to, p.slot, dst) {
+			if dst, _ := to.Item(p.slot); move(from, slot, s, to, p.slot, dst, 1) {
 				return true
 			}
 		}
 		for _, v := range vacant {
-			if move(from, slot, s, to, v, item.Stack{}) {
+			if move(from, slot, s, to, v, item.Stack{}, 1) {
 				return true
 			}
 		}
@@ -87,22 +87,22 @@ func Full(inv *inventory.Inventory) bool {
 	return true
 }
 
-// move moves one item between the slots that hold src and dst, or leaves both as
+// move moves n items between the slots that hold src and dst, or leaves both as
 // they were.
-func move(from *inventory.Inventory, fromSlot int, src item.Stack, to *inventory.Inventory, toSlot int, dst item.Stack) bool {
+func move(from *inventory.Inventory, fromSlot int, src item.Stack, to *inventory.Inventory, toSlot int, dst item.Stack, n int) bool {
 	var grown item.Stack
 	switch {
 	case dst.Empty():
-		grown = src.Grow(1 - src.Count())
+		grown = src.Grow(n - src.Count())
 	case dst.Comparable(src):
-		grown = dst.Grow(1)
+		grown = dst.Grow(n)
 	default:
 		return false
 	}
 	if !store(to, toSlot, grown) {
 		return false
 	}
-	if !store(from, fromSlot, src.Grow(-1)) {
+	if !store(from, fromSlot, src.Grow(-n)) {
 		store(to, toSlot, dst)
 		return false
 	}

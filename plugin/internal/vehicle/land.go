@@ -55,6 +55,14 @@ func (tx *Tx) ChunkInView(pos world.ChunkPos) bool { return tx.Carts.land.Chunk(
 // ChunkKnown reports whether the chunk at pos is loaded or remembered.
 func (tx *Tx) ChunkKnown(pos world.ChunkPos) bool { return tx.Carts.land.Chunk(pos).Known() }
 
+// BlockEntitiesIn returns those of the chunk at pos, if it has a viewer. The map is the world's own.
+func (tx *Tx) BlockEntitiesIn(pos world.ChunkPos) map[cube.Pos]world.Block {
+	if c := tx.Carts.land.Chunk(pos); c.InView {
+		return c.Column.BlockEntities
+	}
+	return nil
+}
+
 // Track returns the remembered track.
 func (tx *Tx) Track() *track.Memory { return tx.Carts.land.track }
 

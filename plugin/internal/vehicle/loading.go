@@ -40,7 +40,7 @@ func (tx *Tx) containersAt(pos cube.Pos) []*Cart {
 
 func (c *Cart) loadFrom(tx *Tx, hopper *inventory.Inventory) bool {
 	b := c.behaviour.cargo()
-	moved := transfer.One(hopper, b.inv, b.role.takes)
+	moved := !c.tradesAtStops() && transfer.One(hopper, b.inv, b.role.takes)
 	if moved {
 		c.saveWithChunks(tx)
 	}
@@ -49,7 +49,7 @@ func (c *Cart) loadFrom(tx *Tx, hopper *inventory.Inventory) bool {
 
 func (c *Cart) unloadInto(tx *Tx, hopper *inventory.Inventory) bool {
 	b := c.behaviour.cargo()
-	moved := transfer.One(b.inv, hopper, b.role.gives)
+	moved := !c.tradesAtStops() && transfer.One(b.inv, hopper, b.role.gives)
 	if moved {
 		c.saveWithChunks(tx)
 	}

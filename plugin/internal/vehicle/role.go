@@ -23,22 +23,33 @@ func (c *Cart) SetRole(r Role) {
 	}
 }
 
+// Role returns the role of the container cart c.
+func (c *Cart) Role() Role { return c.behaviour.cargo().role }
+
+// Gives reports whether the role of the container cart c lets a hopper take s out of it.
+func (c *Cart) Gives(s item.Stack) bool { return c.Role().gives(s) }
+
+// tradesAtStops reports whether c is in a train whose timetable does all of its trading.
+func (c *Cart) tradesAtStops() bool { return c.head != nil && c.Train().TradesAtStops() }
+
 // takes reports whether a hopper may put s into a cart with the role r.
 func (r Role) takes(s item.Stack) bool {
-	return r == Freight || r == FreightTender || r == Tender && isFuel(s)
+	return r == Freight || r == FreightTender || r == Tender && IsFuel(s)
 }
 
 // gives reports whether a hopper may take s out of a cart with the role r.
 func (r Role) gives(s item.Stack) bool {
-	return r == Freight || r == FreightTender && !isFuel(s) || r == Tender && isEmptyBucket(s)
+	return r == Freight || r == FreightTender && !IsFuel(s) || r == Tender && IsEmptyBucket(s)
 }
 
-func isFuel(s item.Stack) bool {
+// IsFuel reports whether s burns in a locomotive.
+func IsFuel(s item.Stack) bool {
 	f, ok := s.Item().(item.Fuel)
 	return ok && f.FuelInfo().Duration > 0
 }
 
-func isEmptyBucket(s item.Stack) bool {
+// IsEmptyBucket reports whether s is what burning lava leaves.
+func IsEmptyBucket(s item.Stack) bool {
 	b, ok := s.Item().(item.Bucket)
 	return ok && b.Empty()
 }

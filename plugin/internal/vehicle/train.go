@@ -20,6 +20,8 @@ type Train interface {
 	// Straddles reports whether the locomotive has entered the cell at pos, and the last
 	// cart has not.
 	Straddles(pos cube.Pos) bool
+	// TradesAtStops reports whether the train's timetable does its trading, so that hoppers may not.
+	TradesAtStops() bool
 }
 
 // Locomotive returns the furnace cart at the head of the train that c is in, or nil if c

@@ -38,7 +38,7 @@ var kills = flag.Int("kills", 5, "the `times` that TestKillLosesNothing kills th
 
 // freight is a world in which hopper trains circle through four chunks each. They
 // draw from chests over one half of a loop, and hoppers drain them on the other.
-// Beside them is a depot, in which players work.
+// Beside them is a depot, in which players work, and a dock at which a routed train trades.
 type freight struct {
 	t *testing.T
 	// dir is the server's working folder.
@@ -126,15 +126,15 @@ func (f *freight) build(tx *world.Tx, trains *plugin.Trains, players player.Prov
 			return err
 		}
 	}
-	return errors.Join(buildDepot(tx, trains), f.restock(tx, trains, players))
+	return errors.Join(buildDepot(tx, trains), buildDock(tx, trains), f.restock(tx, trains, players))
 }
 
 // restock fills the chests and the furnaces, and makes room for more trade.
 func (f *freight) restock(tx *world.Tx, trains *plugin.Trains, _ player.Provider) error {
-	for _, pos := range slices.Concat(f.sources, f.sinks) {
+	for _, pos := range slices.Concat(f.sources, f.sinks, dockSources, dockSinks) {
 		b := tx.Block(pos)
 		inv := b.(block.Container).Inventory(tx, pos)
-		if inv.Clear(); slices.Contains(f.sources, pos) {
+		if inv.Clear(); slices.Contains(f.sources, pos) || pos == dockSources[0] {
 			_, _ = inv.AddItem(item.NewStack(item.Diamond{}, 640))
 		}
 		// Dragonfly would not know that the chunk has changed.
@@ -166,12 +166,12 @@ func (g *goods) add(stacks ...item.Stack) {
 
 // stocktake is where everything is. A crash must leave the trains and the total alone.
 type stocktake struct {
-	trains                                                 string
-	sources, sinks, coupled, loose, chest, ground, pockets goods
+	trains                                                                         string
+	sources, sinks, dockSources, dockSinks, coupled, loose, chest, ground, pockets goods
 }
 
 func (s stocktake) total() (sum goods) {
-	for _, g := range []goods{s.sources, s.sinks, s.coupled, s.loose, s.chest, s.ground, s.pockets} {
+	for _, g := range []goods{s.sources, s.sinks, s.dockSources, s.dockSinks, s.coupled, s.loose, s.chest, s.ground, s.pockets} {
 		sum.diamonds += g.diamonds
 		sum.carts += g.carts
 	}
@@ -186,7 +186,9 @@ func (f *freight) count() (s stocktake) {
 	f.must(os.CopyFS(copied.dir, os.DirFS(f.dir)))
 	copied.recover()
 	copied.visit(func(tx *world.Tx, trains *plugin.Trains, players player.Provider) error {
-		for g, containers := range map[*goods][]cube.Pos{&s.sources: f.sources, &s.sinks: f.sinks, &s.chest: {depotChest}} {
+		for g, containers := range map[*goods][]cube.Pos{
+			&s.sources: f.sources, &s.sinks: f.sinks, &s.dockSources: dockSources, &s.dockSinks: dockSinks, &s.chest: {depotChest},
+		} {
 			for _, pos := range containers {
 				g.add(tx.Block(pos).(block.Container).Inventory(tx, pos).Items()...)
 			}
@@ -259,11 +261,17 @@ func (f *freight) play(p *process, r *rand.Rand, lasting time.Duration) {
 }
 
 // turnover counts the rounds in which each kind of trade was saved.
-type turnover struct{ deliveries, playersDiamonds, playersCarts int }
+type turnover struct{ deliveries, dockLoads, dockUnloads, playersDiamonds, playersCarts int }
 
 func (t *turnover) add(before, after stocktake) {
 	if after.sinks != before.sinks {
 		t.deliveries++
+	}
+	if after.dockSources != before.dockSources {
+		t.dockLoads++
+	}
+	if after.dockSinks != before.dockSinks {
+		t.dockUnloads++
 	}
 	if after.pockets.diamonds != before.pockets.diamonds && after.loose.diamonds != before.loose.diamonds {
 		t.playersDiamonds++
@@ -273,7 +281,9 @@ func (t *turnover) add(before, after stocktake) {
 	}
 }
 
-func (t *turnover) complete() bool { return min(t.deliveries, t.playersDiamonds, t.playersCarts) > 0 }
+func (t *turnover) complete() bool {
+	return min(t.deliveries, t.dockLoads, t.dockUnloads, t.playersDiamonds, t.playersCarts) > 0
+}
 
 func TestKillLosesNothing(t *testing.T) {
 	t.Parallel()

@@ -1,0 +1,82 @@
+package freight_test
+
+import (
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/player"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/google/uuid"
+)
+
+// writeSign has a new player write the sign of Yard, and returns them.
+func (y *yard) writeSign(text string) (writer uuid.UUID) {
+	y.StandSign(y.sign, testkit.Sign("[station]\n"+text))
+	p := y.Player(testkit.At(0, 1, 5).Vec3(), world.GameModeCreative)
+	p.Do(func(tx *world.Tx, p *player.Player) {
+		y.Hub().SignWritten(tx, p, y.sign)
+		writer = p.UUID()
+	})
+	return writer
+}
+
+// lockFor makes the train a player's, and locks it.
+func (y *yard) lockFor(id uuid.UUID) {
+	y.Do(func(*world.Tx) { testkit.Vehicle(y.train.Locomotive()).TimetableGiven(owner.Actor{ID: id}) })
+}
+
+func (y *yard) placedBy(hopper cube.Pos, id uuid.UUID) {
+	y.Do(func(tx *world.Tx) { vehicle.Enter(tx).Carts.Hoppers.Place(hopper, id) })
+}
+
+func TestWhoMayLoad(t *testing.T) {
+	stranger := uuid.UUID{7}
+	start := func(sign string, own bool) (*yard, uuid.UUID) {
+		y := newYard(t, chests(1))
+		writer := y.writeSign(sign)
+		y.placedBy(loader(y.World, y.track[yardRail], ore(64)).pos, writer)
+		if own {
+			y.lockFor(writer)
+		} else {
+			y.lockFor(stranger)
+		}
+		y.call("load")
+		return y, writer
+	}
+	loads := func(who string, y *yard) {
+		t.Helper()
+		y.leaves(100)
+		y.want(who, y.cargo(1).Items(), ore(64))
+	}
+
+	y, _ := start("Yard", true)
+	loads("the writer's train", y)
+	y, _ = start("Yard\npublic", false)
+	loads("a stranger's train at a public station", y)
+
+	y, writer := start("Yard", false)
+	y.waits(`waiting for the sign's writer to trust its owner, or to add "public"`)
+	y.want("a stranger's train", y.cargo(1).Items())
+	y.folder.Must(testkit.Vehicle(y.train.Locomotive()).Registry().Owners().Trust(writer, stranger))
+	loads("a friend's train", y)
+}
+
+func TestLockedTrainUnloadsOnlyIntoHoppersOfItsOwnerOrTheStation(t *testing.T) {
+	y := newYard(t, chests(1))
+	y.fill(1, ore(640))
+	writer := y.writeSign("Yard")
+	y.lockFor(uuid.UUID{7})
+	thief := unloader(y.World, y.track[yardRail])
+	y.placedBy(thief.pos, uuid.UUID{9})
+	y.call("unload")
+	y.waits("waiting for a hopper that is not a stranger's")
+
+	store := unloader(y.World, y.track[yardRail-2])
+	y.placedBy(store.pos, writer)
+	y.leaves(200)
+	y.want("the stranger's chest", thief.items())
+	y.want("the store", store.items(), ore(640))
+}

@@ -1,0 +1,89 @@
+package routing
+
+import (
+	"cmp"
+
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
+	"github.com/dragonfly-trains/trains/plugin/internal/freight"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
+	"github.com/dragonfly-trains/trains/plugin/internal/sign"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/google/uuid"
+)
+
+// TradesAtStops reports whether the train trades only as the steps of its timetable say.
+func (j *Journey) TradesAtStops() bool { return j.routed && j.control.freight }
+
+// trading reports whether the train is at a step that moves items.
+func (j *Journey) trading() bool {
+	if !j.TradesAtStops() || !j.state.Calling {
+		return false
+	}
+	step, ok := j.step()
+	return ok && freight.Trades(step.Action)
+}
+
+// work does a tick of such a step, and tells the riders of a holdup that is new.
+func (j *Journey) work(tx *vehicle.Tx) {
+	step, _ := j.step()
+	known := j.trade.Holdup()
+	j.state.Wait = 0
+	done := j.trade.Work(tx, j.engine, step, (*platform)(j))
+	switch holdup := j.trade.Holdup(); {
+	case !j.trading():
+		// A handler has ended the call.
+	case done:
+		j.begin(j.state.Step + 1)
+	case holdup != known && holdup.Kind != locomotive.NoHoldup:
+		for p := range j.engine.Riders(tx) {
+			p.Message(lang.TrainHeldUp(lang.Explain(holdup.Err())).For(p))
+		}
+	}
+}
+
+// KeepLand asks for the land that the train's trade needs in this tick.
+func (j *Journey) KeepLand(tx *vehicle.Tx, needs *chunkloader.Needs) {
+	if j.trading() {
+		j.trade.KeepStop(tx, j.engine, needs)
+	}
+	j.trade.KeepSmelteries(tx, needs)
+}
+
+// platform is a Journey as the freight.Stop at which its train stands.
+type platform Journey
+
+func (p *platform) Calling() bool { return p.state.Calling }
+
+// writer returns who wrote the station's sign, or uuid.Nil if that is not known.
+func (p *platform) writer(tx *vehicle.Tx) uuid.UUID {
+	s, _ := tx.Track().Sign(p.state.Sign)
+	return cmp.Or(s.Writer, p.state.Stops[p.state.Next].Writer)
+}
+
+func (p *platform) MayLoad(tx *vehicle.Tx) bool {
+	owners := tx.Carts.Owners()
+	if owners.Allows(owners.Absent(p.engine.Locomotive().Deed().Owner), owner.Station(p.writer(tx)), owner.Load) {
+		return true
+	}
+	station, _ := sign.Read(tx.KnownLand().Sign(p.state.Sign))
+	return station.Public
+}
+
+// Admits lets in the station's own hoppers too, as the train's owner has sent it to trade there.
+func (p *platform) Admits(tx *vehicle.Tx, hopper cube.Pos) bool {
+	placer, _ := tx.Carts.Hoppers.Placer(hopper)
+	writer := p.writer(tx)
+	return p.engine.Locomotive().AdmitsHopper(hopper) || writer != uuid.Nil && tx.Carts.Owners().Trusts(writer, placer)
+}
+
+func (p *platform) Allow(tx *vehicle.Tx, t locomotive.Transfer) bool {
+	h, ctx := p.control.handler(), tx.Event()
+	if h != nil {
+		t.Station = p.state.Stops[p.state.Next].Station
+		h.HandleTransfer(ctx, p.engine.Train(), t)
+	}
+	return !ctx.Cancelled()
+}
