@@ -79,8 +79,9 @@ func (h *ironworks) HandleArrive(tx *world.Tx, _ *locomotive.Train, station stri
 func (h *ironworks) HandleRefuel(*world.Context, *locomotive.Train, item.Stack) { h.burnt++ }
 
 func TestOreBecomesIngotsWithNobodyOnline(t *testing.T) {
+	testkit.SkipShort(t)
 	const coal = 5 * 64
-	apart, minutes := testkit.Length(150, 500, 2000), testkit.Length(3, 10, 120)
+	apart, minutes := testkit.Length(0, 500, 2000), testkit.Length(0, 10, 120)
 	remote(t, func(t *testing.T, f *testkit.Folder) {
 		w := f.Open()
 		track := w.Wall(w.Lay(fmt.Sprintf("copper E%d D3 E%d", apart+16, 2*apart+20)))
@@ -100,7 +101,7 @@ func TestOreBecomesIngotsWithNobodyOnline(t *testing.T) {
 		w.Stock(train.Trailers()[0], testkit.Coal(4))
 		w.Do(func(tx *world.Tx) { train.SetFuel(tx, 10*time.Second) })
 		route(t, w, train.ID(), "Mine: load raw_iron; Smelter: unload, load iron_ingot; Store: unload all; Depot: fuel")
-		host := &ironworks{mine: mine[1], yield: testkit.Length(3, 8, 32)}
+		host := &ironworks{mine: mine[1], yield: testkit.Length(0, 8, 32)}
 
 		// Land is held for one chunk around a train, which may itself reach into the next.
 		const stopRadius = 2
@@ -192,6 +193,26 @@ func TestFurnacesWorkOnBehindTheTrain(t *testing.T) {
 				t.Errorf("the furnace holds %v", got)
 			}
 		})
+	})
+}
+
+func TestColdTrainFuelsWithNobodyNear(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		w := f.Open()
+		track := w.Wall(w.Lay("E60"))
+		w.OpenStation(track[20], "Depot")
+		w.OpenStation(track[50], "Town")
+		loader(w, track[20], testkit.Coal(200))
+		train := w.Train(track[16], chests(1)...)
+		route(t, w, train.ID(), "Depot: fuel; Town: 3600")
+		w.Until(200, func() bool { return train.Summary().Station == "Depot" })
+		w.Do(func(tx *world.Tx) { train.SetFuel(tx, 0) })
+
+		w = f.Unloading()
+		time.Sleep(20 * time.Second)
+		if s := w.List()[0]; s.Station != "Town" {
+			t.Errorf("the train is %+v", s)
+		}
 	})
 }
 

@@ -71,6 +71,23 @@ func TestStepsMoveOnlyTheItemThatTheyName(t *testing.T) {
 	}
 }
 
+func TestBothHalvesOfADoubleChestAreUsed(t *testing.T) {
+	y := newYard(t, chests(2))
+	y.fill(1, ore(chestful))
+	y.fill(2, ore(640))
+	near := unloader(y.World, y.track[yardRail]).pos.Side(cube.FaceDown)
+	far := near.Side(cube.FaceWest)
+	y.Do(func(tx *world.Tx) {
+		for pos, pair := range map[cube.Pos]cube.Pos{near: far, far: near} {
+			saved := map[string]any{"pairx": int32(pair[0]), "pairz": int32(pair[2])}
+			tx.SetBlock(pos, block.NewChest().DecodeNBT(saved).(block.Chest), nil)
+		}
+	})
+	y.call("unload all")
+	y.leaves(400)
+	y.Do(func(tx *world.Tx) { y.want("the chest", itemsAt(tx, near), ore(chestful+640)) })
+}
+
 func TestRoutedTrainTradesOnlyAsItsStepsSay(t *testing.T) {
 	for _, on := range []bool{true, false} {
 		y := newYard(t, []cart.Kind{cart.Chest, cart.Chest, cart.Hopper}, func(s *config.Settings) { s.Railway.Freight = on })

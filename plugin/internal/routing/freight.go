@@ -29,7 +29,6 @@ func (j *Journey) trading() bool {
 // work does a tick of such a step, and tells the riders of a holdup that is new.
 func (j *Journey) work(tx *vehicle.Tx) {
 	step, _ := j.step()
-	known := j.trade.Holdup()
 	j.state.Wait = 0
 	done := j.trade.Work(tx, j.engine, step, (*platform)(j))
 	switch holdup := j.trade.Holdup(); {
@@ -37,7 +36,8 @@ func (j *Journey) work(tx *vehicle.Tx) {
 		// A handler has ended the call.
 	case done:
 		j.begin(j.state.Step + 1)
-	case holdup != known && holdup.Kind != locomotive.NoHoldup:
+	case holdup != j.stop.told && holdup.Kind != locomotive.NoHoldup:
+		j.stop.told = holdup
 		for p := range j.engine.Riders(tx) {
 			p.Message(lang.TrainHeldUp(lang.Explain(holdup.Err())).For(p))
 		}

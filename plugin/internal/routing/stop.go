@@ -19,6 +19,8 @@ import (
 type stop struct {
 	// askAt is when a host that has held the train is next asked about it.
 	askAt int
+	// told is the holdup that riders last heard of. A slow farm brings it back after every item.
+	told locomotive.Holdup
 }
 
 // Serve does what is due once the train has moved. Handlers run here, and may do anything.
