@@ -88,6 +88,9 @@ func BenchmarkNetwork(b *testing.B) {
 }
 
 func TestLargeNetworkKeepsRunning(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs 196 trains")
+	}
 	s := trunkNetwork(t, 14)
 	s.run(9000)
 	if s.d.round.steps <= retimedPerTick {

@@ -134,6 +134,9 @@ func TestShortTrainWaitsInLoopTooShortForLongOne(t *testing.T) {
 func TestTrainsShareLoops(t *testing.T) {
 	for _, c := range []struct{ trains, loops int }{{3, 2}, {4, 2}, {4, 3}, {6, 3}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			if testing.Short() && c.trains > c.loops+1 {
+				t.Skip("needs long joint searches")
+			}
 			each(t, func(t *testing.T) *simulator {
 				l := newSingleLine(slices.Repeat([][2]float64{{14, 18}}, c.loops)...)
 				s := newSimulator(t, l.railway)

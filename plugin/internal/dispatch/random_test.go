@@ -13,6 +13,13 @@ import (
 
 var seeds = flag.Int("seeds", 8, "how many random railways of each kind to run")
 
+func seedCount() int {
+	if testing.Short() {
+		return min(*seeds, 2)
+	}
+	return *seeds
+}
+
 // longest is the track that the longest train of these tests takes up.
 const longest = 7*cartSpacing + 2*clearance
 
@@ -222,7 +229,7 @@ var kinds = map[string]func(*scenario){
 
 func eachScenario(t *testing.T, f func(*testing.T, *scenario)) {
 	for name, lay := range kinds {
-		for seed := range *seeds {
+		for seed := range seedCount() {
 			t.Run(fmt.Sprintf("%s %d", name, seed), func(t *testing.T) {
 				s := newScenario(t, seed)
 				lay(s)
@@ -280,7 +287,7 @@ func TestPlainAndRoutedTrainsNeverTouch(t *testing.T) {
 
 func TestTrainForEachLoopNeverStarves(t *testing.T) {
 	calls, backOuts := 0, 0
-	for seed := range *seeds {
+	for seed := range seedCount() {
 		s := newScenario(t, seed)
 		loops := 2 + s.rng.IntN(6)
 		s.tree(s.rng.IntN(4), loops, 14)

@@ -117,6 +117,9 @@ func (s *simulator) run(ticks int) {
 			s.d.Advance(t.train, t.head, false)
 		}
 		s.d.Tick()
+		if s.d.work < -2*workPerRequest {
+			s.tb.Fatalf("a tick has run %d units of work into debt\n%v", -s.d.work, s)
+		}
 		for _, t := range s.trains {
 			s.obey(t)
 		}

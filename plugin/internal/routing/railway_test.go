@@ -249,6 +249,9 @@ func (r *railway) String() string {
 func soak(t *testing.T, build func(*railway), check func(*railway)) {
 	for name, restart := range map[string]bool{"straight": false, "restart": true} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && !restart {
+				t.Skip("the run with a restart covers it")
+			}
 			r := newRailway(t)
 			build(r)
 			r.serve(*runTicks / 2)
