@@ -27,7 +27,9 @@ func Approach(dist float64) float64 {
 }
 
 // Slowed returns the speed of t after a tick of braking as hard as it ever does with warning.
-func Slowed(t *locomotive.Engine) float64 { return max(t.Locomotive().Speed()-braking-railphysics.Thrust/2, 0) }
+func Slowed(t *locomotive.Engine) float64 {
+	return max(t.Locomotive().Speed()-braking-railphysics.Thrust/2, 0)
+}
 
 // Reach returns the reading up to which t needs the track, so as to be able to stop.
 func Reach(t *locomotive.Engine) float64 {
