@@ -6,11 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/mcdb"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -88,21 +90,36 @@ func nativeTwin(b *testing.B, w *testkit.World, carts int) *world.World {
 	return twin
 }
 
-// BenchmarkSave reports how long a world of 10,000 carts waits for its save, in the
-// median, and that wait against Dragonfly's for the same data as entities.
+// BenchmarkSave saves a world of 10,000 carts in which every chest has changed and hoppers
+// trade. It reports the world's wait and the time until all is on disk, in the median, and
+// each against Dragonfly's save of the same data as entities.
 func BenchmarkSave(b *testing.B) {
 	const carts = 10_000
 	w := packedFolder(b, carts).Open()
 	w.SetTickRange(0)
 	twin := nativeTwin(b, w, carts)
 
-	var waits, native []time.Duration
+	var waits, flushed, native []time.Duration
 	for b.Loop() {
+		w.Do(func(tx *world.Tx) {
+			for _, c := range w.Trains.Carts(tx) {
+				if c.Kind() != cart.Chest {
+					continue
+				}
+				_ = c.Inventory().SetItem(0, item.NewStack(item.Diamond{}, 1+len(waits)%63))
+				// One chest in twenty has a hopper to trade with.
+				if c.ID()/5%packedTrains == 0 {
+					tx.SetBlock(cube.PosFromVec3(c.Position()).Side(cube.FaceDown), block.NewHopper(), terrain.Quiet)
+				}
+			}
+		})
 		w.Step(1)
-		waits = append(waits, timed(w.Save))
-		if err := w.Trains.Flush(); err != nil {
-			b.Fatal(err)
-		}
+		wait := timed(w.Save)
+		waits, flushed = append(waits, wait), append(flushed, wait+timed(func() {
+			if err := w.Trains.Flush(); err != nil {
+				b.Error(err)
+			}
+		}))
 		native = append(native, timed(twin.Save))
 	}
 	w.Do(func(tx *world.Tx) {
@@ -110,11 +127,16 @@ func BenchmarkSave(b *testing.B) {
 			b.Error("the carts were not all in trains")
 		}
 	})
-	slices.Sort(waits)
-	slices.Sort(native)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "wait-ms")
-	b.ReportMetric(float64(waits[len(waits)/2])/float64(native[len(native)/2]), "x-native")
+	b.ReportMetric(median(waits)*1000, "wait-ms")
+	b.ReportMetric(median(flushed)*1000, "flushed-ms")
+	b.ReportMetric(median(waits)/median(native), "x-native")
+	b.ReportMetric(median(flushed)/median(native), "x-native-flushed")
+}
+
+// median returns the middle one of times, in seconds.
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
 }
 
 // BenchmarkStartUp reports the time to read and check a store, which is all that a

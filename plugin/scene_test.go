@@ -23,6 +23,10 @@ import (
 
 // scene is a busy world for measuring.
 type scene struct {
+	// world, if not nil, stands in for sceneWorld.
+	world func(testing.TB) *testkit.World
+	// watched gives it a viewer with a real session.
+	watched bool
 	// lay builds it and returns its lines of track, and fill puts carts on one of them.
 	lay  func(w *testkit.World) [][]railphysics.Piece
 	fill func(w *testkit.World, i int, line []railphysics.Piece)
@@ -45,10 +49,23 @@ func sceneWorld(tb testing.TB) *testkit.World {
 
 func roomy(s *config.Settings) { s.Carts.MaxPerWorld = 1_000_000 }
 
+// bare returns a new world with all of s in it but the carts.
+func (s scene) bare(tb testing.TB) (*testkit.World, [][]railphysics.Piece) {
+	if s.world == nil {
+		s.world = sceneWorld
+	}
+	w := s.world(tb)
+	lines := s.lay(w)
+	if s.watched {
+		tb.Cleanup((&audience{World: w}).join(mgl64.Vec3{64, 70, 8}, 8, true))
+	}
+	return w, lines
+}
+
 // build returns a new world with s in it, up to speed.
 func (s scene) build(tb testing.TB) *testkit.World {
-	w := sceneWorld(tb)
-	for i, line := range s.lay(w) {
+	w, lines := s.bare(tb)
+	for i, line := range lines {
 		s.fill(w, i, line)
 	}
 	w.Step(200)

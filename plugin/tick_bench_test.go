@@ -40,6 +40,7 @@ func BenchmarkTick(b *testing.B) {
 		scene func(carts int) scene
 		carts int
 	}{
+		{"railway-8000", func(carts int) scene { return railwayScene(b, carts) }, 8000},
 		{"trains-80", trainsScene, 80},
 		{"trains-8000", trainsScene, 8000},
 		{"trains-80000", trainsScene, 80000},
@@ -52,13 +53,12 @@ func BenchmarkTick(b *testing.B) {
 	}
 }
 
-// benchmarkTick ticks the scene and its twin of idle entities in turns, so that both
+// benchmarkTick ticks the scene, its twin of idle entities and the bare land in turns, so that all
 // meet the same weather on the machine. An op is one tick of the scene.
 func benchmarkTick(b *testing.B, s scene, carts int) {
-	w, twin := s.build(b), sceneWorld(b)
-	s.lay(twin)
-	const emptyTicks = 1000
-	empty := timed(func() { twin.Step(emptyTicks) }) / emptyTicks
+	w := s.build(b)
+	twin, _ := s.bare(b)
+	bare, _ := s.bare(b)
 	w.Do(func(tx *world.Tx) {
 		all := w.Trains.Carts(tx)
 		if len(all) != carts {
@@ -71,15 +71,24 @@ func benchmarkTick(b *testing.B, s scene, carts int) {
 		})
 	})
 
-	var ours, theirs, own time.Duration
-	ticks := 0.0
+	// A first tick, which is not timed, leaves each world's memory as warm as the others'.
+	round := func(w *testkit.World) time.Duration {
+		w.Step(1)
+		return timed(func() { w.Step(roundTicks - 1) }) * roundTicks / (roundTicks - 1)
+	}
+	var ours, theirs, empty, own time.Duration
+	ticks, moving := 0.0, 0.0
 	for b.Loop() {
-		s.round(b, w, func() { ours += timed(func() { w.Step(roundTicks) }) - roundTicks*empty })
-		theirs += timed(func() { twin.Step(roundTicks) }) - roundTicks*empty
+		s.round(b, w, func() { ours += round(w) })
+		theirs += round(twin)
+		empty += round(bare)
+		moving += roundTicks * movingShare(w)
 		w.Do(func(tx *world.Tx) { own += roundTicks * w.Trains.Stats(tx).Tick })
 		ticks += roundTicks
 	}
-	b.ReportMetric(float64(ours)/ticks+float64(empty), "ns/op")
+	b.ReportMetric(float64(ours)/ticks, "ns/op")
+	ours, theirs = ours-empty, theirs-empty
+	b.ReportMetric(moving/ticks, "moving")
 	b.ReportMetric(float64(ours)/float64(theirs), "x-idle")
 	b.ReportMetric(float64(ours)/ticks/float64(carts), "ns/cart")
 	b.ReportMetric(float64(own)/ticks/float64(carts), "own-ns/cart")

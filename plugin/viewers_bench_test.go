@@ -122,8 +122,8 @@ func BenchmarkJoin(b *testing.B) {
 	for _, carts := range []int{80, 2000} {
 		b.Run(fmt.Sprint("yard-", carts), func(b *testing.B) {
 			s := yardScene(carts)
-			full, bare := s.build(b), sceneWorld(b)
-			s.lay(bare)
+			full := s.build(b)
+			bare, _ := s.bare(b)
 			var spent [2]time.Duration
 			joins := 0.0
 			for b.Loop() {
