@@ -196,6 +196,8 @@ func TestTrainsCopeWithEditsMadeWithoutThePlugin(t *testing.T) {
 	forSeeds(t, func(t *testing.T, f *testkit.Folder, r *rand.Rand) {
 		rw := randomRailway(f.Open(), r)
 		carts := f.Worlds[0].Stats().Carts
+		// Carts that derail land on this.
+		f.Worlds[0].Fill(cube.Pos{-40, 61, -30}, cube.Pos{280, 61, 80}, block.Stone{})
 		wall := rw.track[depot+4].Pos()
 		editWithoutPlugin(t, f, func(tx *world.Tx) {
 			for range 6 {

@@ -242,6 +242,7 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine, l Listener) bool {
 	c.Wait = min(c.Wait, c.reader.ticks())
 	if c.Wait > 0 {
 		c.Wait--
+		c.unsure = c.Wait < lookTicks && c.mustLook(tx)
 		return false
 	}
 	// Turning a parked train would take its locomotive off the rail that restarts it.

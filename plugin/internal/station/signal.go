@@ -11,6 +11,9 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
+// lookTicks is how long before the end of its wait a train asks for the land at its sign.
+const lookTicks = 10
+
 // Signal reads the redstone at a sign, if all the land that it could come from is loaded.
 func Signal(tx *world.Tx, sign cube.Pos) track.Signal {
 	for _, dx := range [...]int{-redstone.Reach, redstone.Reach} {
@@ -37,12 +40,15 @@ func (c *Call) held(tx *vehicle.Tx, t *locomotive.Engine) bool {
 		c.signalled = live == track.SignalOn && !signalledOnlyBy(tx.Tx, c.Sign, t)
 		return c.signalled
 	}
-	if remembered, _ := tx.Track().Sign(c.Sign); remembered.Signal == track.SignalOff && !c.signalled {
-		return false
-	}
-	// Memory does not tell whose signal it is, so that takes one look.
-	c.unsure = !c.signalled
-	return true
+	c.unsure = c.mustLook(tx)
+	return c.signalled || c.unsure
+}
+
+// mustLook reports whether only the land itself can tell if a signal holds the train. Memory
+// may not have seen one, and does not know whose it is.
+func (c *Call) mustLook(tx *vehicle.Tx) bool {
+	remembered, _ := tx.Track().Sign(c.Sign)
+	return remembered.Signal != track.SignalOff && !c.signalled
 }
 
 func signalledOnlyBy(tx *world.Tx, sign cube.Pos, t *locomotive.Engine) bool {
