@@ -156,6 +156,9 @@ type Railway struct {
 	// Freight makes routed trains trade only as their steps say, a stack at a
 	// time. While it is off, hoppers trade with them as with plain trains.
 	Freight bool
+	// WholeThroughPortals takes plain trains through Nether portals with their
+	// trailers and riders. Otherwise the locomotive goes alone.
+	WholeThroughPortals bool
 	// Cab lets a sneak-click on a locomotive open its controls.
 	Cab bool
 	// Locks keeps strangers from locked trains and from other players' stations.

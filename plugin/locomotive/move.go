@@ -45,7 +45,7 @@ func (e *engine) Yield(id int64, speed float64) {
 
 // heldUp reports whether the train stands for another, or for want of a way.
 func (l *speedLimit) heldUp() bool {
-	return l.speed == 0 && (l.reason == Following || l.reason == Stuck)
+	return l.speed == 0 && (l.reason == Following || l.reason == Stuck || l.reason == AtPortal)
 }
 
 // Prepare starts the tick of the train.

@@ -26,7 +26,8 @@ type Problem struct {
 	Kind ProblemKind
 	// Station is the stop that it cannot reach. It is empty for a plain train.
 	Station string
-	// Pos is the last rail for TrackEnds, and a place where a loop would help for Crowded.
+	// Pos is the last rail for TrackEnds, a place where a loop would help for Crowded, and
+	// otherwise the portal that the train stands at, if any.
 	Pos cube.Pos
 }
 
@@ -44,6 +45,14 @@ const (
 	NoRoute
 	// Crowded means that the trains cannot get past each other.
 	Crowded
+	// PortalOut means that the portal before the train is not lit.
+	PortalOut
+	// NoFarPortal means that it has no partner in the other dimension.
+	NoFarPortal
+	// FarTrackShort means that too little track leads out of that partner to hold the train.
+	FarTrackShort
+	// FarTrackBlocked means that carts stand on that track, or that no more are allowed there.
+	FarTrackBlocked
 )
 
 // Err returns p in words, or nil for no problem.
@@ -57,6 +66,14 @@ func (p Problem) Err() error {
 		return lang.NoRoute(p.Station).Err()
 	case Crowded:
 		return lang.Crowded(p.Pos).Err()
+	case PortalOut:
+		return lang.PortalOut(p.Pos).Err()
+	case NoFarPortal:
+		return lang.NoFarPortal(p.Pos).Err()
+	case FarTrackShort:
+		return lang.FarTrackShort(p.Pos).Err()
+	case FarTrackBlocked:
+		return lang.FarTrackBlocked(p.Pos).Err()
 	}
 	return nil
 }

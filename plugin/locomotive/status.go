@@ -35,6 +35,8 @@ const (
 	Halted
 	// Stuck trains cannot get on until the railway is changed. They burn nothing.
 	Stuck
+	// AtPortal trains are drawing up to a portal to go through whole, or waiting beyond it for their riders.
+	AtPortal
 )
 
 // String returns s in English words.

@@ -20,6 +20,7 @@ var statuses = [...]Text{
 	text("status.derailed", "derailed"),
 	text("status.halted", "halted at the edge of loaded land"),
 	text("status.stuck", "stuck"),
+	text("status.atPortal", "at a portal"),
 }
 
 // Status returns the words for a locomotive.Status.

@@ -37,12 +37,24 @@ func (b *reservation) release()    { b.released.Store(true) }
 
 func chunkAt(pos mgl64.Vec3) world.ChunkPos { return terrain.ChunkOf(cube.PosFromVec3(pos)) }
 
-// receive answers requests from another world, as far as one turn allows.
-func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
-	// Before the arrivals are taken in, so that a cart on its way is never missed by both counts.
+// expire drops the reservations that are over. It comes before arrivals are taken in, so that
+// a cart on its way is never missed by both counts.
+func (g *Gateway) expire() {
 	g.reservations = slices.DeleteFunc(g.reservations, func(b *reservation) bool {
 		return b.released.Load() || time.Since(b.given) > reservationLife && b.claim()
 	})
+	g.holds = slices.DeleteFunc(g.holds, func(h *hold) bool {
+		over := !slices.Contains(g.reservations, h.lead)
+		if over {
+			g.Line.Release(&h.claims)
+		}
+		return over
+	})
+}
+
+// receive answers requests from another world, as far as one turn allows.
+func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
+	g.expire()
 	tx := g.Enter(worldTx)
 	g.finder.Begin(worldTx)
 	left := cartsPerTurn
@@ -79,10 +91,14 @@ func (g *Gateway) room(tx *vehicle.Tx, b railphysics.Body) (railphysics.Body, bo
 		pile := tx.Carts.InColumn(b.Pos) + g.expected(func(pos mgl64.Vec3) bool { return pos == b.Pos })
 		return b, pile < maxPile && g.takes(tx, chunkAt(b.Pos))
 	}
-	b, ok := firstFree(tx.LoadedLand(g.finder.Load), b, func(box cube.BBox) bool {
-		return len(tx.Carts.Within(box)) > 0 || g.expected(func(pos mgl64.Vec3) bool { return railphysics.Box(pos).IntersectsWith(box) }) > 0
-	})
+	b, ok := firstFree(tx.LoadedLand(g.finder.Load), b, func(box cube.BBox) bool { return taken(tx, box, g.reservations) })
 	return b, ok && g.takes(tx, chunkAt(b.Pos))
+}
+
+// taken reports whether a cart is in box, or one of reservations is for a place there.
+func taken(tx *vehicle.Tx, box cube.BBox, reservations []*reservation) bool {
+	return len(tx.Carts.Within(box)) > 0 ||
+		slices.ContainsFunc(reservations, func(r *reservation) bool { return railphysics.Box(r.body.Pos).IntersectsWith(box) })
 }
 
 // takes reports whether the chunk at pos has room for one more cart.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -16,6 +17,8 @@ import (
 // would miss it.
 type Gateway struct {
 	World *world.World
+	// Line holds the claims of the trains of World.
+	Line *headway.Line
 	// Enter returns the Tx for a transaction of World, with every cart that has come to it.
 	Enter func(*world.Tx) *vehicle.Tx
 	// Destination returns the gateway that a portal to a dimension leads to, or nil.
@@ -28,10 +31,14 @@ type Gateway struct {
 	// finder and reservations serve those that come from other worlds.
 	finder       Finder
 	reservations []*reservation
+	holds        []*hold
 }
 
 // Tick takes on the carts that have entered portals, and sends through those that can go.
 func (g *Gateway) Tick(tx *vehicle.Tx) {
+	if len(g.holds) > 0 {
+		g.expire()
+	}
 	for _, e := range tx.Carts.TakePortalEntries() {
 		g.begin(e)
 	}

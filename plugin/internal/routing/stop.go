@@ -181,11 +181,16 @@ func (j *Journey) report(tx *vehicle.Tx) {
 	if j.problem == known || j.problem.Kind == locomotive.NoProblem {
 		return
 	}
+	j.TellStuck(tx, j.problem)
+}
+
+// TellStuck tells the riders and the host of a problem.
+func (j *Journey) TellStuck(tx *vehicle.Tx, problem locomotive.Problem) {
 	for p := range j.engine.Riders(tx) {
-		p.Message(lang.TrainStuck(lang.Explain(j.problem.Err())).For(p))
+		p.Message(lang.TrainStuck(lang.Explain(problem.Err())).For(p))
 	}
-	if h := c.handler(); h != nil {
-		h.HandleStuck(tx.Tx, j.engine.Train(), j.problem)
+	if h := j.control.handler(); h != nil {
+		h.HandleStuck(tx.Tx, j.engine.Train(), problem)
 	}
 }
 

@@ -88,6 +88,7 @@ func (w *World) apply(tx *vehicle.Tx) {
 		}
 		if t.land != nil && !t.Locomotive().Dead() {
 			t.Apply(tx)
+			t.servePortal(tx)
 		}
 	}
 	w.routing.PutBackAbandoned(tx.Tx)

@@ -7,6 +7,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
+	"github.com/dragonfly-trains/trains/plugin/internal/portal"
 	"github.com/dragonfly-trains/trains/plugin/internal/routing"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
@@ -23,6 +24,7 @@ type train struct {
 	claims  headway.Claims
 	call    station.Call
 	journey routing.Journey
+	passage portal.Passage
 	needs   chunkloader.Needs
 	ticket  chunkloader.Ticket
 	// land is what it runs on in this tick, or nil if it does not run.
@@ -35,7 +37,10 @@ type train struct {
 func (w *World) newTrain(loco *vehicle.Cart) vehicle.Train {
 	t := &train{world: w, Engine: locomotive.NewEngine(loco, func() locomotive.Handler { return w.server.handler() })}
 	t.journey.Join(w.routing, &t.Engine, &t.call)
-	t.DescribeWith(t.journey.Describe)
+	t.DescribeWith(func(s *locomotive.Summary) {
+		t.journey.Describe(s)
+		t.describePortal(s)
+	})
 	w.trains, w.byID[loco.ID()] = append(w.trains, t), t
 	// The survey then has a tick's start on the train.
 	w.track.Want(terrain.ChunkOf(cube.PosFromVec3(loco.Position())))
@@ -124,6 +129,7 @@ func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
 // brake has t brake for the stations and the trains ahead of it.
 func (t *train) brake(tx *vehicle.Tx) {
 	railway := &tx.Rules.Railway
+	t.passage.Plan(tx, &t.Engine, &t.ahead, t.goesWhole(tx))
 	switch {
 	case t.journey.Routed():
 		t.journey.Obey(&t.ahead)

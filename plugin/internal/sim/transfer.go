@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/portal"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
@@ -9,7 +10,7 @@ import (
 )
 
 // transfer takes c out of w and brings it back in dest, as body. It is the one way by which
-// a cart changes worlds, through a portal or in a host's hands.
+// a single cart changes worlds, through a portal or in a host's hands.
 func (w *World) transfer(tx *vehicle.Tx, c *vehicle.Cart, dest *World, body railphysics.Body) {
 	if !c.Dead() {
 		c.Isolate(tx)
@@ -44,9 +45,16 @@ func (w *World) destination(to world.Dimension) *portal.Gateway {
 }
 
 func (w *World) transferThrough(tx *vehicle.Tx, c *vehicle.Cart, to *portal.Gateway, body railphysics.Body) {
-	if dest := w.server.worldOf(to.World); dest != nil {
-		w.transfer(tx, c, dest, body)
+	dest := w.server.worldOf(to.World)
+	if dest == nil {
+		return
 	}
+	if t := trainOf(c); t != nil && c == t.Locomotive() {
+		for p := range t.Riders(tx) {
+			p.Message(lang.LeftAtPortal.For(p))
+		}
+	}
+	w.transfer(tx, c, dest, body)
 }
 
 // adopt takes over c, whose entity the host has added to w. The world that c was in has to

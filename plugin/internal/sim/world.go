@@ -52,7 +52,7 @@ func (s *Server) NewWorld(st *store.Store, dim world.Dimension, synchronous bool
 		Hub: s.Hub, Owners: s.Owners, Synchronous: synchronous, Rules: s.rules, NextID: st.NextID, NewTrain: w.newTrain, Tick: w.tick,
 		Entity: func(c *vehicle.Cart) world.Entity { return (*cart.Cart)(c) },
 	}.New()
-	w.portals = portal.Gateway{Enter: w.enter, Destination: w.destination, Transfer: w.transferThrough}
+	w.portals = portal.Gateway{Line: &w.line, Enter: w.enter, Destination: w.destination, Transfer: w.transferThrough}
 	w.ledger, ok = st.Ledger(dim, storeWorld{w}, synchronous)
 	return w, ok
 }

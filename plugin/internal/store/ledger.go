@@ -140,14 +140,16 @@ func (l *Ledger) TakeArrivals() (arrivals []*Record) {
 	return arrivals
 }
 
-// Transfer moves r, a single cart that has just left the world of l, to the world of dest.
+// Transfer moves r, a cart or a train that has just left the world of l, to the world of dest.
 func (l *Ledger) Transfer(r *Record, dest *Ledger) {
 	s := dest.store
 	s.saver.mu.Lock()
 	defer s.saver.mu.Unlock()
 	l.owed = l.store.Writes()
 	if s != l.store {
-		r.Carts[0].ID = s.NextID()
+		for i := range r.Carts {
+			r.Carts[i].ID = s.NextID()
+		}
 	}
 	dest.admit(r)
 	if s.Writes() {

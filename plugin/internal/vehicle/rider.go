@@ -53,6 +53,12 @@ func (c *Cart) Board(tx *Tx, p *player.Player) bool {
 	if b.seat != nil || !c.canCarry(p) {
 		return false
 	}
+	return b.sit(tx, c, p)
+}
+
+// sit puts p in the empty seat of c, and reports whether they stay there.
+func (b *rideable) sit(tx *Tx, c *Cart, p *player.Player) bool {
+	r := tx.Carts
 	p.Wake()
 	client := r.conf.Hub.Bind(p)
 	b.seat = &seat{Seat: client.Sit(&c.entity.actor, p.Position()), rider: p.H(), connected: client != nil, exit: p.Position()}
