@@ -45,6 +45,8 @@ const (
 	NoRoute
 	// Crowded means that the trains cannot get past each other.
 	Crowded
+	// NoPortal means that the station is in another dimension, and no track leads there through a lit portal.
+	NoPortal
 	// PortalOut means that the portal before the train is not lit.
 	PortalOut
 	// NoFarPortal means that it has no partner in the other dimension.
@@ -66,6 +68,8 @@ func (p Problem) Err() error {
 		return lang.NoRoute(p.Station).Err()
 	case Crowded:
 		return lang.Crowded(p.Pos).Err()
+	case NoPortal:
+		return lang.NoPortal(p.Station).Err()
 	case PortalOut:
 		return lang.PortalOut(p.Pos).Err()
 	case NoFarPortal:

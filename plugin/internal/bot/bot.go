@@ -41,6 +41,8 @@ type Bot struct {
 	echoes     map[int32]int // by Sync call, how many echoes are yet to come
 	serial     int32
 	shieldID   int32
+
+	staysLoading bool
 }
 
 func newBot(name string) *Bot {

@@ -35,6 +35,8 @@ type Config struct {
 	ChunkRadius int
 	// Language is the client's, such as "es_MX". It defaults to English.
 	Language string
+	// StaysLoading keeps the bot on the loading screen once it changes dimension.
+	StaysLoading bool
 }
 
 // Dial is [Config.Dial] with the default settings.
@@ -82,6 +84,7 @@ func (conf Config) join(ctx context.Context, addr, name string, timeout time.Dur
 	defer cancel()
 
 	b := newBot(name)
+	b.staysLoading = conf.StaysLoading
 	hooks := &handshake{Protocol: minecraft.DefaultProtocol, radius: int32(cmp.Or(conf.ChunkRadius, defaultRadius)), dialled: dialled}
 	go hooks.insist(loggingIn)
 	conn, err := minecraft.Dialer{

@@ -39,6 +39,9 @@ func (b *Bot) trackSelf(pk packet.Packet) {
 	case *packet.ChangeDimension:
 		v.enter(pk.Dimension)
 		b.teleport(pk.Position)
+		if b.staysLoading {
+			break
+		}
 		b.replies = append(b.replies,
 			&packet.ServerBoundLoadingScreen{Type: packet.LoadingScreenTypeStart, LoadingScreenID: pk.LoadingScreenID},
 			&packet.PlayerAction{EntityRuntimeID: v.Self.ID, ActionType: protocol.PlayerActionDimensionChangeDone},

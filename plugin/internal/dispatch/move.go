@@ -42,7 +42,7 @@ func (t *Train) takes(e exit) bool {
 // stopsAt reports whether p is a stop of t.
 func (t *Train) stopsAt(p *track.Platform) bool {
 	if t.plain() {
-		return !p.AtJunction
+		return !p.AtJunction && !p.Station.IsMouth()
 	}
 	return slices.ContainsFunc(t.stops, func(s Stop) bool { return s.Station == p.Station })
 }
@@ -85,7 +85,7 @@ func (t *Train) platform(s stand) *track.Platform {
 // serves returns the platform at s at which t can make its next call, or nil.
 func (t *Train) serves(s stand) *track.Platform {
 	for i := range s.way.Platforms {
-		if p := &s.way.Platforms[i]; p.Station == t.stops[t.next].Station && t.alongside(s, p) {
+		if p := &s.way.Platforms[i]; p.Station == t.stops[t.next].Station && !t.barred && t.alongside(s, p) {
 			return p
 		}
 	}

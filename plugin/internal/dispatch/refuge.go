@@ -71,7 +71,7 @@ func (t *Train) terminus(s stand) bool {
 	if t.plain() {
 		return p != nil && p.Turn || s.way.junction == nil && s.at > s.way.Length-clearance
 	}
-	if p == nil {
+	if p == nil || t.barred && p.Station.IsMouth() {
 		return false
 	}
 	first, last := s.way.Platforms[0], s.way.Platforms[len(s.way.Platforms)-1]

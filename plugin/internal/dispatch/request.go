@@ -62,6 +62,10 @@ func (d *Dispatcher) serve(t *Train) {
 		t.dueAt = 0
 		return
 	}
+	if t.barred {
+		d.drawUp(t)
+		return
+	}
 	if d.improve(t, goal{onward: true}) || t.callPlanned() || d.overcome(t) {
 		t.request = request{tryAt: d.now + soonTicks}
 		if t.waits() && t.blocker != nil {

@@ -40,6 +40,7 @@ type Train struct {
 	blocker         *Train
 
 	request
+	bar
 	distances map[track.StationID]*distances
 }
 
@@ -161,7 +162,7 @@ func (t *Train) Lift() {
 func (t *Train) SetStops(stops []Stop, next int, mayTurn bool) {
 	t.Lift()
 	t.stops, t.next, t.mayTurn = stops, next, mayTurn
-	t.request, t.distances = request{}, nil
+	t.request, t.bar, t.distances = request{}, bar{}, nil
 }
 
 // Place says where t is. It is needed whenever t has changed length, or has moved or

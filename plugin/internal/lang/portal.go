@@ -7,6 +7,7 @@ var LeftAtPortal = text("portal.leftBehind", "§cThe locomotive has gone through
 
 // Why a train does not go through a portal.
 var (
+	NoPortal        = text1[string]("stuck.noPortal", `no track leads through a lit portal to "{{.Station}}"`, "Station")
 	PortalOut       = text1[cube.Pos]("stuck.portalOut", "the portal at {{.Pos}} is not lit", "Pos")
 	NoFarPortal     = text1[cube.Pos]("stuck.noFarPortal", "the portal at {{.Pos}} leads to no other", "Pos")
 	FarTrackShort   = text1[cube.Pos]("stuck.farTrackShort", "the track beyond the portal at {{.Pos}} is too short for it", "Pos")

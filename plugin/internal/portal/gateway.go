@@ -25,7 +25,12 @@ type Gateway struct {
 	Destination func(world.Dimension) *Gateway
 	// Transfer takes a cart out of World and brings it back, as body, beyond another gateway.
 	Transfer func(tx *vehicle.Tx, c *vehicle.Cart, to *Gateway, body railphysics.Body)
+	// Survey has the track in a chunk of World remembered.
+	Survey func(world.ChunkPos)
 
+	// scouts take turns, one at a time, and scouted holds the portals that have had one.
+	scouts  []*scout
+	scouted map[cube.Pos]bool
 	// crossings hold the carts that wait to leave for each other world.
 	crossings []*crossing
 	// finder and reservations serve those that come from other worlds.
@@ -38,6 +43,9 @@ type Gateway struct {
 func (g *Gateway) Tick(tx *vehicle.Tx) {
 	if len(g.holds) > 0 {
 		g.expire()
+	}
+	if len(g.scouts) > 0 && g.scouts[0].advance() {
+		g.scouts = slices.Delete(g.scouts, 0, 1)
 	}
 	for _, e := range tx.Carts.TakePortalEntries() {
 		g.begin(e)
@@ -78,5 +86,5 @@ func touchesPortal(land vehicle.Land, c *vehicle.Cart) bool {
 	return false
 }
 
-// Busy reports whether any cart is waiting in a portal.
-func (g *Gateway) Busy() bool { return len(g.crossings) > 0 }
+// Busy reports whether any cart is waiting in a portal, or any scout is out.
+func (g *Gateway) Busy() bool { return len(g.crossings)+len(g.scouts) > 0 }

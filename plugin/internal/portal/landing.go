@@ -85,14 +85,14 @@ func (l *landing) find(worldTx *world.Tx) {
 func (e Exit) railFor(way cube.Direction, aim Aim) (first railphysics.Piece, ok bool) {
 	heading, best := cube.Pos{}.Side(way.Face()).Vec3(), math.Inf(-1)
 	for _, r := range e.rails {
-		if aim.Known && r.piece.Pos() == aim.Rail {
+		if r.piece.Pos() == aim.Rail {
 			return r.piece, true
 		}
 		if agreement := heading.Dot(r.way); agreement > best {
 			first, best = r.piece, agreement
 		}
 	}
-	return first, len(e.rails) > 0 && !aim.Known
+	return first, len(e.rails) > 0 && !aim.Binding
 }
 
 // lay follows the track from first for as far as the train needs, and returns what stopped it.

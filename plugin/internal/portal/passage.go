@@ -114,11 +114,12 @@ type Traveller interface {
 	Cross(tx *vehicle.Tx, to *Gateway, trail railphysics.Trail)
 }
 
-// Aim is the rail on which a train should come out. Its zero value asks for the one that
-// leads most nearly its own way.
+// Aim is the rail on which a train should come out. If that does not lead out of the far portal,
+// the train takes the one that leads most nearly its own way.
 type Aim struct {
-	Rail  cube.Pos
-	Known bool
+	Rail cube.Pos
+	// Binding is set if it may take no other.
+	Binding bool
 	// Cramped is set if the train would stand across points there, and must not.
 	Cramped bool
 }
@@ -137,12 +138,7 @@ func (p *Passage) Serve(tx *vehicle.Tx, from *Gateway, t *locomotive.Engine, tra
 			p.ask(tx, from, t, traveller)
 		}
 	}
-	if p.turn == nil {
-		return
-	}
-	select {
-	case <-p.turn.Done():
-	default:
+	if p.turn == nil || !done(p.turn) {
 		return
 	}
 	l := p.asked

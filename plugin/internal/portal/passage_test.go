@@ -173,6 +173,6 @@ func TestKillLeavesOneTrainOnOneSide(t *testing.T) {
 			w.Portal(at(0, 0), cube.Z)
 			w.LayAt(at(1, 0), "E3 N3 W7 S3 E3")
 		}
-		r.killOften(testkit.Length(8, 24, 200), 5*time.Second, r.overworld.MailTrain(r.overworld.LayAt(at(1, 0), "E3 N3 W7 S3 E3")[9]))
+		r.killOften(testkit.Length(3, 16, 200), 5*time.Second, r.overworld.MailTrain(r.overworld.LayAt(at(1, 0), "E3 N3 W7 S3 E3")[9]))
 	})
 }

@@ -198,6 +198,12 @@ func (l Link) chunks() []world.ChunkPos {
 	return chunks
 }
 
+// Reaches reports whether a portal with a block at pos can be the exit, and returns the square
+// of its distance. The exit is the nearest that can.
+func (l Link) Reaches(pos cube.Pos) (distance int, ok bool) {
+	return l.distance(gate{pos, pos}), l.area().nearest(pos) == pos
+}
+
 // distance returns the square of the distance from the target to g.
 func (l Link) distance(g gate) int {
 	d := g.nearest(l.target).Sub(l.target)

@@ -109,12 +109,7 @@ func (x *crossing) ask(tick int64) {
 
 // collect acts on the far world's answers, if it has given them.
 func (x *crossing) collect(tx *vehicle.Tx, from *Gateway) {
-	if x.turn == nil {
-		return
-	}
-	select {
-	case <-x.turn.Done():
-	default:
+	if x.turn == nil || !done(x.turn) {
 		return
 	}
 	requests, failed := x.requests, x.turn.Err() != nil

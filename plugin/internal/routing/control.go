@@ -3,6 +3,7 @@
 package routing
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -22,6 +23,8 @@ type Control struct {
 	network    *track.Network
 	dispatcher *dispatch.Dispatcher
 	handler    func() locomotive.RailwayHandler
+
+	charting
 
 	journeys []*Journey
 	// watched holds those that the dispatcher has, or that have yet to be found. The rest are
@@ -60,6 +63,9 @@ func (c *Control) Dispatch(tx *vehicle.Tx) {
 	c.now++
 	c.budget = min(c.budget+locatedPerTick, locatedPerTick)
 	c.repair(tx)
+	if c.now >= c.chartAt {
+		c.publish()
+	}
 	railway := &tx.Rules.Railway
 	c.freight = railway.Freight
 	m := mode{
@@ -104,5 +110,14 @@ func (c *Control) watchOn(sections ...*track.Section) {
 	}
 }
 
-// Stations returns every station that is known, in order of name.
-func (c *Control) Stations() []track.Station { return c.network.Stations() }
+// Stations returns every station that is known, here or beyond the portals, in order of name.
+func (c *Control) Stations() []track.Station {
+	all := c.network.Stations()
+	for _, s := range c.farStations() {
+		if !slices.ContainsFunc(all, func(here track.Station) bool { return here.ID == s.ID }) {
+			all = append(all, s)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b track.Station) int { return cmp.Compare(a.ID.Key, b.ID.Key) })
+	return all
+}

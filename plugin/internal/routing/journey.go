@@ -52,6 +52,7 @@ type Journey struct {
 	stop     stop
 	trade    freight.Trade
 	steering steering
+	via      via
 	problem  locomotive.Problem
 	trouble  dispatch.Trouble
 }
@@ -67,6 +68,7 @@ func (j *Journey) Join(c *Control, e *locomotive.Engine, call *station.Call) {
 func (j *Journey) Leave() {
 	c := j.control
 	j.withdraw()
+	j.dropPermit()
 	j.routed = false
 	c.abandoned, j.state = append(c.abandoned, j.state.Points...), State{}
 	c.journeys = slices.DeleteFunc(c.journeys, func(other *Journey) bool { return other == j })
@@ -87,6 +89,8 @@ func (j *Journey) reset() {
 	j.routed, j.retryAt = j.control.mode.routed && len(j.state.Stops) > 0, 0
 	if j.routed {
 		*j.call = station.Call{}
+	} else {
+		j.dropPermit()
 	}
 	j.watch()
 }
@@ -97,6 +101,7 @@ func (j *Journey) withdraw() {
 		j.control.dispatcher.Remove(j.train)
 	}
 	j.settleOn(nil)
+	j.via = via{permit: j.via.permit}
 	j.train, j.order, j.problem, j.trouble = nil, dispatch.Order{}, locomotive.Problem{}, dispatch.Trouble{}
 }
 
@@ -138,6 +143,9 @@ func (j *Journey) follow() bool {
 		j.advance()
 	}
 	watched := j.placed() || j.find()
+	if j.routed {
+		j.followPortals()
+	}
 	e := j.engine
 	j.revision, j.turns, j.head, j.pos = e.Revision(), e.Turns(), e.Trail().Head, e.Locomotive().Position()
 	return watched
@@ -340,7 +348,7 @@ func (j *Journey) wait(ahead *headway.Lookahead) {
 	if j.problem.Kind != locomotive.NoProblem {
 		why = locomotive.Stuck
 	}
-	j.engine.WaitFor(j.train.Blocker(), headway.Approach(j.room()), why)
+	j.engine.WaitFor(j.blocker(), headway.Approach(j.room()), why)
 	needOnly(ahead, j.engine.Trail().Head, j.room())
 }
 

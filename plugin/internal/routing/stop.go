@@ -62,7 +62,9 @@ func (j *Journey) act(tx *vehicle.Tx) {
 		if short || !ok {
 			j.train.Lift()
 		}
-		if ok {
+		if ok && p.Station.IsMouth() {
+			j.facePortal(tx)
+		} else if ok {
 			s := &j.state
 			s.Calling, s.Sign, s.SignWait = true, p.Sign, ticks(p.Wait)
 			j.begin(0)
@@ -170,7 +172,7 @@ func (j *Journey) report(tx *vehicle.Tx) {
 		trouble = j.train.Trouble()
 	}
 	// The rest of the way may be about to be found.
-	if trouble == j.trouble || trouble.Kind != dispatch.NoTrouble && c.keeper.Pending() {
+	if trouble == j.trouble || trouble.Kind != dispatch.NoTrouble && (c.keeper.Pending() || c.uncharted()) {
 		return
 	}
 	if trouble.Kind == dispatch.NoPlatform && j.rebind() {
@@ -200,6 +202,9 @@ func (j *Journey) problemOf(t dispatch.Trouble) (p locomotive.Problem) {
 		return p
 	case dispatch.NoPlatform:
 		p.Kind = locomotive.NoPlatform
+		if j.abroad() {
+			p.Kind = locomotive.NoPortal
+		}
 	case dispatch.TrackEnds:
 		p.Kind, p.Pos = locomotive.TrackEnds, t.End
 	case dispatch.NoRoute:

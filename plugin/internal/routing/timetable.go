@@ -87,12 +87,12 @@ func (j *Journey) route(tx *vehicle.Tx, text string, author uuid.UUID, once bool
 	if railway := &tx.Rules.Railway; len(t) > 0 && (!railway.Timetables || !railway.Stations) {
 		return lang.TimetablesOff.Err()
 	}
-	if slices.ContainsFunc(t, func(s timetable.Stop) bool { return len(c.network.Named(s.Station)) == 0 }) {
+	if slices.ContainsFunc(t, func(s timetable.Stop) bool { return len(c.named(s.Station)) == 0 }) {
 		// A host may have put up the sign in this very transaction.
 		c.keeper.ScanLoaded(tx.Tx, terrain.ChunkOf(here))
 	}
 	var names []string
-	for _, s := range c.network.Stations() {
+	for _, s := range c.Stations() {
 		names = append(names, s.Name)
 	}
 	t, err = timetable.ParseFor(text, names)
@@ -102,7 +102,7 @@ func (j *Journey) route(tx *vehicle.Tx, text string, author uuid.UUID, once bool
 
 	s := State{Once: once, MayTurn: true, Points: j.state.Points}
 	for _, stop := range t {
-		meant := meant(c.network.Named(stop.Station), author, here)
+		meant := meant(c.named(stop.Station), author, here)
 		stop.Station = meant.Name
 		s.Stops = append(s.Stops, Stop{stop, meant.ID.Writer, meant.Signs[0]})
 	}
@@ -131,7 +131,7 @@ func meant(stations []track.Station, author uuid.UUID, near cube.Pos) (best trac
 // reports whether it has.
 func (j *Journey) rebind() bool {
 	stop := j.state.Stops[j.state.Next]
-	named := j.control.network.Named(stop.Station)
+	named := j.control.named(stop.Station)
 	i := slices.IndexFunc(named, func(s track.Station) bool { return slices.Contains(s.Signs, stop.Sign) })
 	if stop.Writer != uuid.Nil || i < 0 || named[i].ID.Writer == uuid.Nil {
 		return false

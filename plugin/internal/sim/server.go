@@ -14,6 +14,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
+	"github.com/dragonfly-trains/trains/plugin/internal/routing"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
@@ -32,10 +33,11 @@ type Handler interface {
 // take no transaction.
 type Server struct {
 	// Hub joins the server's connections to its carts.
-	Hub    *wire.Hub
-	Saver  *store.Saver
-	Owners *owner.Registry
-	places chunkloader.Pool
+	Hub     *wire.Hub
+	Saver   *store.Saver
+	Owners  *owner.Registry
+	places  chunkloader.Pool
+	permits routing.Permits
 
 	// mu is held to replace what the two pointers hold, which worlds read freely.
 	mu     sync.Mutex

@@ -30,6 +30,7 @@ func (w *World) tick(worldTx *world.Tx) {
 func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 	tx := w.enter(worldTx)
 	w.track.Update(worldTx)
+	w.lookBeyond(tx)
 	tx.StartTick()
 	w.dropEndedTrains()
 	newRules := w.rules != tx.Rules
@@ -99,7 +100,7 @@ func (w *World) apply(tx *vehicle.Tx) {
 
 // publish tells viewers what has happened, and asks for the land and the tick that come next.
 func (w *World) publish(tx *vehicle.Tx) {
-	waiting := w.track.Pending() || w.arriving.any.Load() || w.portals.Busy()
+	waiting := w.track.Pending() || w.arriving.any.Load() || w.portals.Busy() || w.routing.Charting()
 	busy, holdsLand := waiting || w.track.Watching(), false
 	for _, t := range w.awake {
 		t.ShowLeashes(tx)

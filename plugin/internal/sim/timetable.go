@@ -29,6 +29,7 @@ func (s *Server) SetTimetable(worldTx *world.Tx, id int64, text string, author u
 		return err
 	}
 	t.Wake(tx)
+	t.world.chartBeyond()
 	return t.journey.SetTimetable(tx, text, author)
 }
 
@@ -39,6 +40,7 @@ func (s *Server) Go(worldTx *world.Tx, id int64, station string, author uuid.UUI
 		return err
 	}
 	t.Wake(tx)
+	t.world.chartBeyond()
 	return t.journey.Go(tx, station, author)
 }
 

@@ -16,7 +16,10 @@ import (
 
 // goesWhole reports whether t is to go whole through a portal that it has ahead.
 func (t *train) goesWhole(tx *vehicle.Tx) bool {
-	return tx.Rules.Railway.WholeThroughPortals && !t.journey.Routed() && !t.call.Standing
+	if t.journey.Routed() {
+		return t.journey.AtPortal()
+	}
+	return tx.Rules.Railway.WholeThroughPortals && !t.call.Standing
 }
 
 // servePortal has t go through the portal that it stands at, or say why it cannot.
@@ -39,7 +42,7 @@ func (t *train) describePortal(s *locomotive.Summary) {
 }
 
 // Aim implements portal.Traveller.
-func (t *train) Aim(railphysics.Piece) portal.Aim { return portal.Aim{} }
+func (t *train) Aim(last railphysics.Piece) portal.Aim { return t.journey.Aim(last) }
 
 // Cross implements portal.Traveller. The train changes worlds as one record, so no save can
 // have it in both, in neither or in part.
@@ -56,9 +59,13 @@ func (t *train) Cross(tx *vehicle.Tx, to *portal.Gateway, trail railphysics.Trai
 	}
 	rec := record(t.Locomotive())
 	lineUp(&rec, trail)
+	permit := t.journey.HandOver(dest.routing)
 	t.Discard(tx)
 	w.ledger.Transfer(&rec, dest.ledger)
-	dest.carts.World().Do(dest.catchUp)
+	dest.carts.World().Do(func(tx *world.Tx) {
+		dest.catchUp(tx)
+		dest.routing.TakeOver(permit, rec.ID())
+	})
 	for _, r := range riders {
 		// Until the tick is over, its lists may hold the player.
 		tx.Defer(func(tx *world.Tx) { r.follow(tx, &rec, dest) })

@@ -52,7 +52,7 @@ func (s *Server) NewWorld(st *store.Store, dim world.Dimension, synchronous bool
 		Hub: s.Hub, Owners: s.Owners, Synchronous: synchronous, Rules: s.rules, NextID: st.NextID, NewTrain: w.newTrain, Tick: w.tick,
 		Entity: func(c *vehicle.Cart) world.Entity { return (*cart.Cart)(c) },
 	}.New()
-	w.portals = portal.Gateway{Line: &w.line, Enter: w.enter, Destination: w.destination, Transfer: w.transferThrough}
+	w.portals = portal.Gateway{Line: &w.line, Enter: w.enter, Destination: w.destination, Transfer: w.transferThrough, Survey: w.survey}
 	w.ledger, ok = st.Ledger(dim, storeWorld{w}, synchronous)
 	return w, ok
 }
@@ -66,6 +66,7 @@ func (w *World) Start(dw, first *world.World, saveInterval time.Duration) {
 	w.track = w.ledger.Keep(w.carts.Bind(dw), station.Signal)
 	w.routing = routing.NewControl(w.track, w.server.railwayHandler)
 	w.ledger.KeepHoppers(&w.carts.Hoppers)
+	w.routing.Link(routing.Abroad{Dimension: dw.Dimension(), Far: w.farRouting, Permits: &w.server.permits})
 	w.portals.World = dw
 	if first != dw {
 		w.timekeeper.world = first
@@ -91,6 +92,7 @@ func (w *World) close() {
 	for _, t := range w.trains {
 		w.server.places.Release(nil, &t.ticket)
 	}
+	w.routing.Close()
 	w.timekeeper.set(false)
 }
 

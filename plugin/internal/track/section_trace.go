@@ -143,6 +143,7 @@ func (n *Network) trace(from End) *Section {
 	lies(far.Pos)
 	s.Ends, s.chunks = [2]End{from, far}, slices.Clone(s.chunks)
 	n.markJunctions(s)
+	n.markMouths(s)
 	return s
 }
 

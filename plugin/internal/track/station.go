@@ -21,10 +21,14 @@ type StationID struct {
 	// Key is the name without what does not matter in it.
 	Key    string
 	Writer uuid.UUID
+	// Mouth is set in place of those for a rail that leads into a portal.
+	Mouth End
 }
 
 // NewStationID returns the ID of the station that writer has given a name.
-func NewStationID(name string, writer uuid.UUID) StationID { return StationID{sign.Key(name), writer} }
+func NewStationID(name string, writer uuid.UUID) StationID {
+	return StationID{Key: sign.Key(name), Writer: writer}
+}
 
 // Station is a station and its signs.
 type Station struct {
@@ -197,6 +201,9 @@ func (n *Network) Named(name string) (found []Station) {
 
 // Serving returns the Sections that have a Platform of a station.
 func (n *Network) Serving(id StationID) (found []*Section) {
+	if id.IsMouth() {
+		return n.servingMouth(id.Mouth)
+	}
 	add := func(s *Section) {
 		if !slices.Contains(found, s) {
 			found = append(found, s)

@@ -1,0 +1,140 @@
+package routing
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/dragonfly-trains/trains/plugin/internal/track"
+)
+
+// place is a mouth in some world. Its zero value is none.
+type place struct {
+	in *Control
+	track.End
+}
+
+// Permits keeps trains from meeting head-on at portals, where no dispatcher sees both. Like the
+// token of a single line, a permit covers the track from one passing place to the next, and a
+// train waits for it where others can get by. Any goroutine may use it.
+type Permits struct {
+	mu sync.Mutex
+	// all is in the order in which they were asked for.
+	all []*Permit
+}
+
+// Permit is what one train has of the lines through portals, or waits for. Only the world that
+// has the train changes it.
+type Permit struct {
+	holder *Control
+	id     int64
+	// on holds the mouths of the Section that the train is on.
+	on [2]place
+	stretch
+	granted bool
+}
+
+// stretch is the portals between one passing place and the next.
+type stretch struct {
+	enters, exits []place
+	// end is the other end of the Section that it comes out on last.
+	end place
+}
+
+func (s *stretch) has(p place) bool {
+	return p.in != nil && (p == s.end || slices.Contains(s.enters, p) || slices.Contains(s.exits, p))
+}
+
+func (s *stretch) meets(other *stretch) bool {
+	return s.has(other.end) || slices.ContainsFunc(other.enters, s.has) || slices.ContainsFunc(other.exits, s.has)
+}
+
+// standsIn reports whether the train of p is on s.
+func (p *Permit) standsIn(s *stretch) bool { return slices.ContainsFunc(p.on[:], s.has) }
+
+// committed reports whether the train of p is already on the line into its first portal.
+func (p *Permit) committed() bool { return len(p.enters) > 0 && slices.Contains(p.on[:], p.enters[0]) }
+
+// set replaces what p has with now. A permit with nothing is forgotten.
+func (ps *Permits) set(p *Permit, now Permit) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	keepsTurn := len(p.enters) > 0 && slices.Equal(p.enters, now.enters)
+	*p = now
+	if keepsTurn {
+		return
+	}
+	ps.all = slices.DeleteFunc(ps.all, func(other *Permit) bool { return other == p })
+	if len(p.enters) > 0 || p.on != [2]place{} {
+		ps.all = append(ps.all, p)
+	}
+}
+
+// grant grants p its stretch, or else returns the ID of a train that is in the way.
+func (ps *Permits) grant(p *Permit) (blocker int64) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	earlier := true
+	for _, other := range ps.all {
+		if other == p {
+			earlier = false
+		} else if p.yields(other, earlier) {
+			return other.id
+		}
+	}
+	p.granted = true
+	return 0
+}
+
+// yields reports whether p has to wait for other, which may have asked earlier.
+func (p *Permit) yields(other *Permit, earlier bool) bool {
+	if p.committed() {
+		// Waiting would free nothing, unless the other is coming the opposite way.
+		return other.granted && slices.ContainsFunc(other.enters, func(e place) bool { return slices.Contains(p.exits, e) })
+	}
+	first := other.granted || earlier && !p.standsIn(&other.stretch)
+	return other.standsIn(&p.stretch) || first && p.meets(&other.stretch)
+}
+
+// Close gives up the permits of the trains of c, whose world has closed.
+func (c *Control) Close() {
+	ps := c.Permits
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	ps.all = slices.DeleteFunc(ps.all, func(p *Permit) bool { return p.holder == c })
+}
+
+// HandOver takes its permit from j, whose train is going through its portal to the world of to.
+// That world must call TakeOver.
+func (j *Journey) HandOver(to *Control) *Permit {
+	p := j.via.permit
+	if p == nil || !p.granted {
+		return nil
+	}
+	now := *p
+	now.holder, now.on, now.enters, now.exits = to, [2]place{p.exits[0]}, p.enters[1:], p.exits[1:]
+	j.control.Permits.set(p, now)
+	j.via.permit = nil
+	return p
+}
+
+// TakeOver gives p, which may be nil, to the journey of the train that has brought it, if that is still routed.
+func (c *Control) TakeOver(p *Permit, id int64) {
+	if p == nil {
+		return
+	}
+	i := slices.IndexFunc(c.journeys, func(j *Journey) bool { return j.engine.Locomotive().ID() == id })
+	if i < 0 || len(c.journeys[i].state.Stops) == 0 {
+		c.Permits.set(p, Permit{})
+		return
+	}
+	j := c.journeys[i]
+	j.dropPermit()
+	j.via.permit, j.via.chosenFor = p, choice{}
+}
+
+func (j *Journey) dropPermit() {
+	if p := j.via.permit; p != nil {
+		j.control.Permits.set(p, Permit{})
+		j.via.permit = nil
+	}
+}
