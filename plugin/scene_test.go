@@ -68,6 +68,9 @@ func (s scene) build(tb testing.TB) *testkit.World {
 	for i, line := range lines {
 		s.fill(w, i, line)
 	}
+	for surveying := true; surveying; w.Step(1) {
+		w.Do(func(tx *world.Tx) { surveying = testkit.Surveying(tx) })
+	}
 	w.Step(200)
 	return w
 }

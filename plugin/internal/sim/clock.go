@@ -55,6 +55,7 @@ func (w *World) burst() (n int) {
 	}
 	return n
 }
+
 // strike ticks w if it is a whole tick behind. Dragonfly's ticks and the clock's drift past
 // each other, and any less would count some twice.
 func (w *World) strike(tx *world.Tx) {

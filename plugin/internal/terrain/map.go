@@ -251,4 +251,3 @@ func (m *Map[T]) Held(x, z int32) *Chunk[T] {
 	}
 	return m.chunks[world.ChunkPos{x, z}]
 }
-
