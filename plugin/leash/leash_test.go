@@ -16,10 +16,10 @@ func TestRopeWithoutALocomotiveLastsSixtyTicks(t *testing.T) {
 	l.Do(func(tx *world.Tx) {
 		new(leash.Chain).Update(vehicle.Enter(tx), []*vehicle.Cart{testkit.Vehicle(carts[0]), testkit.Vehicle(carts[1])}, 1)
 	})
-	// A rope tied between ticks dates from the next one.
+	// A leash put on between ticks dates from the next one.
 	l.Step(1)
 	if ticks := l.Until(100, func() bool { return testkit.LeashHolder(carts[1]) == nil }); ticks != 60 {
-		t.Errorf("the rope went after %d ticks", ticks)
+		t.Errorf("the leash went after %d ticks", ticks)
 	}
 }
 
@@ -28,8 +28,8 @@ func TestRopesAreRefreshedEveryTwentyTicks(t *testing.T) {
 	c := l.StandingAt(5, 1).Trailers()[0]
 	l.Step(1)
 	for round := range 3 {
-		tied := testkit.Vehicle(c).Leash().Shown
-		if ticks := l.Until(20, func() bool { return testkit.Vehicle(c).Leash().Shown != tied }); round > 0 && ticks != 20 {
+		shown := testkit.Vehicle(c).Leash().Shown
+		if ticks := l.Until(20, func() bool { return testkit.Vehicle(c).Leash().Shown != shown }); round > 0 && ticks != 20 {
 			t.Errorf("refreshed after %d ticks", ticks)
 		}
 	}
@@ -42,7 +42,7 @@ func TestRopesCanBeSwitchedOff(t *testing.T) {
 	l.Step(1)
 	l.Apply(func(s *config.Settings) { s.Leash.Enabled = false })
 	if l.Step(1); testkit.LeashHolder(c) != nil || c.Locomotive() == nil {
-		t.Error("the rope should go, and the coupling stay")
+		t.Error("the leash should go, and the coupling stay")
 	}
 	l.Apply()
 	l.Step(1)

@@ -32,7 +32,8 @@ func Follow(w World, p Piece) (Piece, Rail, Stop) {
 		return p, Rail{}, Unloaded
 	case cell.Kind == None:
 		pos[1]--
-		if cell = w.Cell(pos); cell.Kind == None || !cell.Shape.Climbs(in) {
+		cell = w.Cell(pos)
+		if cell.Kind == None || !cell.Shape.Climbs(in) {
 			return p, Rail{}, End
 		}
 	case !cell.Shape.Sloped():

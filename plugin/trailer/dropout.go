@@ -55,7 +55,8 @@ func (r *Rake) Dropout() (i int, why Reason, ok bool) {
 // that it has carried for too long.
 func Expire(c *vehicle.Cart) {
 	if c.HasTag(vehicle.TagTrain) || c.HasTag(vehicle.TagTrainMove) {
-		if c.Unplaced++; c.Unplaced > orphanTicks {
+		c.Unplaced++
+		if c.Unplaced > orphanTicks {
 			untag(c)
 		}
 	}

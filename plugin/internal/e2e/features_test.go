@@ -291,8 +291,8 @@ func playJump(s *site, g guest) {
 	id := g.board(seat)
 	g.feed(head, item.Coal{})
 	g.Expect("the far side, still coupled", func(v *bot.View) bool {
-		_, tied := knotOn(v, id, head)
-		return tied && v.Self.Vehicle == id && v.Self.Position.X() > float64(s.at(40, 0, 0).X()) && v.Health == 20
+		_, leashed := knotOn(v, id, head)
+		return leashed && v.Self.Vehicle == id && v.Self.Position.X() > float64(s.at(40, 0, 0).X()) && v.Health == 20
 	})
 }
 

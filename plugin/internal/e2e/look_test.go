@@ -129,9 +129,9 @@ func lookOfWobble(s *site) {
 	}
 }
 
-// knotOn returns the knot that holds the lead of the entity led, if it rides holder.
-func knotOn(v *bot.View, led, holder uint64) (bot.Entity, bool) {
-	e, _ := v.Entity(led)
+// knotOn returns the knot that holds the leash of the entity held, if it rides holder.
+func knotOn(v *bot.View, held, holder uint64) (bot.Entity, bool) {
+	e, _ := v.Entity(held)
 	id, _ := e.LeashHolder()
 	knot, _ := v.Entity(id)
 	return knot, knot.Type == testkit.KnotType && knot.Vehicle == holder && knot.Link == protocol.EntityLinkPassenger
@@ -150,8 +150,8 @@ func lookOfKnots(s *site) {
 	links := g.Record(packet.IDSetActorLink)
 	g.Must(g.Click(s.ctx(), knot.ID))
 	g.Expect("a click on the knot reach its cart", func(v *bot.View) bool {
-		_, tied := knotOn(v, second, first)
-		return v.Self.Vehicle == first && tied
+		_, leashed := knotOn(v, second, first)
+		return v.Self.Vehicle == first && leashed
 	})
 	var order []byte
 	for _, pk := range packetsOf[*packet.SetActorLink](links.Stop()) {
@@ -164,10 +164,10 @@ func lookOfKnots(s *site) {
 	}
 
 	s.Overworld.Do(func(tx *world.Tx) { train.Uncouple(tx, carts[2]) })
-	g.Expect("the lead go", func(v *bot.View) bool {
+	g.Expect("the leash go", func(v *bot.View) bool {
 		e, _ := v.Entity(second)
-		_, led := e.LeashHolder()
-		return !led && len(v.Entities(testkit.KnotType)) == 1 && v.Heard("block.bamboo.break") && v.Self.Vehicle == first
+		_, held := e.LeashHolder()
+		return !held && len(v.Entities(testkit.KnotType)) == 1 && v.Heard("block.bamboo.break") && v.Self.Vehicle == first
 	})
 }
 
@@ -309,14 +309,14 @@ func TestSettingsReachTheClient(t *testing.T) {
 		change testkit.Option
 		seen   func(v *bot.View, holder uint64, forced bool) bool
 	}{
-		{"a direct lead", func(s *config.Settings) { s.Leash.Style = config.Direct }, func(v *bot.View, holder uint64, _ bool) bool {
+		{"a direct leash", func(s *config.Settings) { s.Leash.Style = config.Direct }, func(v *bot.View, holder uint64, _ bool) bool {
 			return holder == loco && len(v.Entities(testkit.KnotType)) == 0
 		}},
-		{"no lead", func(s *config.Settings) { s.Leash.Enabled = false }, func(_ *bot.View, holder uint64, _ bool) bool { return holder == 0 }},
+		{"no leash", func(s *config.Settings) { s.Leash.Enabled = false }, func(_ *bot.View, holder uint64, _ bool) bool { return holder == 0 }},
 		{"forced moves", func(s *config.Settings) { s.Carts.Movement = config.Forced }, func(_ *bot.View, _ uint64, forced bool) bool { return forced }},
 		{"a knot and eased moves", func(*config.Settings) {}, func(v *bot.View, _ uint64, forced bool) bool {
-			_, tied := knotOn(v, trailer, loco)
-			return tied && !forced
+			_, leashed := knotOn(v, trailer, loco)
+			return leashed && !forced
 		}},
 	} {
 		g.Must(s.Trains.Apply(testkit.Settings(test.change)))

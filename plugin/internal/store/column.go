@@ -93,7 +93,8 @@ func (c *column) encode(log *slog.Logger) []byte {
 		d.Scheduled = append(d.Scheduled, place(u.Pos, map[string]any{"name": name, "states": properties, "version": chunk.CurrentBlockVersion}, u.Tick))
 	}
 	var err error
-	if c.data, err = marshal(d); err != nil {
+	c.data, err = marshal(d)
+	if err != nil {
 		log.Error("save chunk: leaving out what cannot be encoded: " + err.Error())
 		d.Entities, d.BlockEntities = encodable(d.Entities), encodable(d.BlockEntities)
 		c.data, _ = marshal(d)

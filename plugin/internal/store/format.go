@@ -177,7 +177,8 @@ func (d *decoder) vector(parts []float64, bound float64) (v mgl64.Vec3) {
 
 func (d *decoder) piece(s spanData) railphysics.Piece {
 	const sides = 4
-	if d.require(s.Shape <= byte(railphysics.NorthEast) && s.In < sides && s.Out < sides && s.In != s.Out, "track"); d.err != nil {
+	d.require(s.Shape <= byte(railphysics.NorthEast) && s.In < sides && s.Out < sides && s.In != s.Out, "track")
+	if d.err != nil {
 		return railphysics.Piece{}
 	}
 	return railphysics.NewPiece(cube.Pos{int(s.X), int(s.Y), int(s.Z)}, railphysics.Shape(s.Shape), cube.Direction(s.In), cube.Direction(s.Out))
@@ -199,7 +200,8 @@ func decodeRecord(data []byte) (*Record, error) {
 		r.Train = d.train(&stored.Train[0])
 		trailers = len(r.Train.Rake.Links)
 	}
-	if d.require(len(r.Carts) == trailers+1, "number of carts"); d.err != nil {
+	d.require(len(r.Carts) == trailers+1, "number of carts")
+	if d.err != nil {
 		return nil, d.err
 	}
 	return r, nil
@@ -223,7 +225,8 @@ func (d *decoder) cart(c *cartData) vehicle.State {
 
 	b := &s.Body
 	b.Pos = d.vector(c.Pos, maxCoordinate)
-	if b.OnRails = len(c.Track) > 0; b.OnRails {
+	b.OnRails = len(c.Track) > 0
+	if b.OnRails {
 		b.Piece, b.Along = d.piece(c.Track[0]), d.number(c.Track[0].At, 2)
 		b.Speed, b.Reversed = d.number(c.Speed, maxSpeed), c.Reversed
 	} else {

@@ -22,7 +22,8 @@ func encodable[T any](s []T) []T {
 // whatever length a list claims: one wrong byte could ask for gigabytes.
 func unmarshal(data []byte, v any) error {
 	w := walker{rest: data}
-	if w.named(0); w.lost {
+	w.named(0)
+	if w.lost {
 		return errors.New("malformed NBT")
 	}
 	return nbt.UnmarshalEncoding(data, v, nbt.LittleEndian)
@@ -58,7 +59,8 @@ type walker struct {
 }
 
 func (w *walker) skip(n int64) {
-	if w.lost = w.lost || n > int64(len(w.rest)); !w.lost {
+	w.lost = w.lost || n > int64(len(w.rest))
+	if !w.lost {
 		w.rest = w.rest[n:]
 	}
 }
@@ -67,7 +69,8 @@ func (w *walker) skip(n int64) {
 func (w *walker) number(width int64) int64 {
 	var b [4]byte
 	copy(b[:width], w.rest)
-	if w.skip(width); w.lost {
+	w.skip(width)
+	if w.lost {
 		return 0
 	}
 	return int64(binary.LittleEndian.Uint32(b[:]))

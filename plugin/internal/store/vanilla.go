@@ -24,7 +24,8 @@ func vanillaRecord(data map[string]any, pos world.ChunkPos) (*Record, bool) {
 
 	// It starts off the rails, and settles on the one that it stands on in its first tick.
 	var d decoder
-	if s.Body.Pos = d.vector(floats(data["Pos"]), maxCoordinate); d.err != nil {
+	s.Body.Pos = d.vector(floats(data["Pos"]), maxCoordinate)
+	if d.err != nil {
 		s.Body.Pos = mgl64.Vec3{float64(pos[0])*16 + 8, 256, float64(pos[1])*16 + 8}
 	}
 	d = decoder{}

@@ -20,8 +20,10 @@ func (c *Chunk[T]) section(y int) *shortcut {
 	if s.section == i && s.blocks != nil {
 		return s
 	}
-	if *s = (shortcut{section: i}); c.Column != nil && i >= 0 && i < len(c.Column.Sub()) {
-		if s.sub = c.Column.Sub()[i]; len(s.sub.Layers()) > 0 {
+	*s = shortcut{section: i}
+	if c.Column != nil && i >= 0 && i < len(c.Column.Sub()) {
+		s.sub = c.Column.Sub()[i]
+		if len(s.sub.Layers()) > 0 {
 			s.blocks = s.sub.Layers()[0]
 		}
 	}

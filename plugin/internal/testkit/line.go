@@ -123,7 +123,7 @@ func (l *Line) WantNear(what string, got, want float64) {
 	}
 }
 
-// WantCoupled checks that train has exactly the trailers given, and their tags and ropes.
+// WantCoupled checks that train has exactly the trailers given, and their tags and leashes.
 func (l *Line) WantCoupled(train *locomotive.Train, want ...*cart.Cart) {
 	l.T.Helper()
 	if got := train.Trailers(); !slices.Equal(got, want) {
@@ -155,7 +155,8 @@ func (l *Line) Reading(c *cart.Cart) (at float64) {
 	l.T.Helper()
 	from := l.Track[0].At(0)
 	for _, p := range l.Track {
-		if at += LevelLength(p.At(0).Sub(from)); c.OnRails() && Body(c).Piece.Pos() == p.Pos() {
+		at += LevelLength(p.At(0).Sub(from))
+		if c.OnRails() && Body(c).Piece.Pos() == p.Pos() {
 			return at + LevelLength(c.Position().Sub(p.At(0)))
 		}
 		at, from = at+p.Length(), p.At(p.Length())

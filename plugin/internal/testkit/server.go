@@ -75,7 +75,8 @@ func (c ServerConfig) Start(tb testing.TB) *Server {
 		c.Adjust(&conf, &settings)
 	}
 	var err error
-	if s.Server, s.Trains, err = settings.NewServer(conf); err != nil {
+	s.Server, s.Trains, err = settings.NewServer(conf)
+	if err != nil {
 		tb.Fatal(err)
 	}
 	s.Overworld, s.Nether, s.End = s.calm(s.Server.World()), s.calm(s.Server.Nether()), s.calm(s.Server.End())
@@ -88,7 +89,8 @@ func (c ServerConfig) Start(tb testing.TB) *Server {
 	s.Server.Listen()
 	s.accepting.Go(func() {
 		for p := range s.Server.Accept() {
-			if p.Handle(c.Handler); c.Joined != nil {
+			p.Handle(c.Handler)
+			if c.Joined != nil {
 				c.Joined(s.Trains, p)
 			}
 		}
@@ -241,7 +243,8 @@ func (w *World) Await(what string, done func(tx *world.Tx) bool) {
 	ctx, ticks := Context(w.tb), time.Tick(time.Second/20)
 	for {
 		var ok bool
-		if w.Do(func(tx *world.Tx) { ok = done(tx) }); ok {
+		w.Do(func(tx *world.Tx) { ok = done(tx) })
+		if ok {
 			return
 		}
 		select {

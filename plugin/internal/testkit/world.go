@@ -177,7 +177,8 @@ func (w *World) Cart(kind cart.Kind, on railphysics.Piece) (c *cart.Cart) {
 func (w *World) Train(on railphysics.Piece, trailers ...cart.Kind) (t *locomotive.Train) {
 	w.tb.Helper()
 	w.must(func(tx *world.Tx) (err error) {
-		if t, err = w.Trains.SpawnTrain(tx, on.Pos(), on.Out(), trailers...); err == nil {
+		t, err = w.Trains.SpawnTrain(tx, on.Pos(), on.Out(), trailers...)
+		if err == nil {
 			t.SetFuel(tx, locomotive.MaxFuel)
 		}
 		return err
@@ -214,7 +215,8 @@ func (p Player) Do(f func(tx *world.Tx, p *player.Player)) {
 func (w *World) must(f func(tx *world.Tx) error) {
 	w.tb.Helper()
 	var err error
-	if w.Do(func(tx *world.Tx) { err = f(tx) }); err != nil {
+	w.Do(func(tx *world.Tx) { err = f(tx) })
+	if err != nil {
 		w.tb.Fatal(err)
 	}
 }

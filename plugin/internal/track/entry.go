@@ -106,7 +106,8 @@ func (d *decoder) read(into any) {
 }
 
 func (d *decoder) take(n uint64) (data []byte) {
-	if d.require(n <= uint64(len(d.rest))); !d.failed {
+	d.require(n <= uint64(len(d.rest)))
+	if !d.failed {
 		data, d.rest = d.rest[:n], d.rest[n:]
 	}
 	return data

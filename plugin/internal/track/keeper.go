@@ -151,7 +151,8 @@ func (k *Keeper) Update(tx *world.Tx) {
 	}
 	k.sortRequests(tx)
 	k.readUnloaded(tx)
-	if k.ticks++; k.ticks%patrolEvery == 0 {
+	k.ticks++
+	if k.ticks%patrolEvery == 0 {
 		// Dragonfly tells nobody of a new wall, or of copper that ages.
 		k.live.serve(1, func(pos world.ChunkPos) bool { return k.memory.chunks[pos] != nil && k.scan(tx, pos) })
 	}

@@ -60,7 +60,8 @@ func useUp(p *player.Player, s item.Stack) item.Stack {
 		return s.Grow(-1)
 	}
 	ctx, wear := player.NewEventContext(p.Tx(), p), 1
-	if p.Handler().HandleItemDamage(ctx, s, &wear); ctx.Cancelled() || wear <= 0 {
+	p.Handler().HandleItemDamage(ctx, s, &wear)
+	if ctx.Cancelled() || wear <= 0 {
 		return s
 	}
 	if e, ok := s.Enchantment(enchantment.Unbreaking); ok {

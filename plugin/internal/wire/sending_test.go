@@ -206,10 +206,10 @@ func TestParkedCartsSendOnlyTheirLeads(t *testing.T) {
 	w.Step(60)
 	c.take()
 	w.Step(100)
-	var links, leads, knots int
+	var links, leashes, knots int
 	for _, pk := range c.take() {
 		if data, ok := pk.(*packet.SetActorData); ok && data.EntityMetadata[protocol.EntityDataKeyLeashHolder] != nil {
-			leads++
+			leashes++
 		} else if move, ok := pk.(*packet.MoveActorDelta); ok && move.EntityRuntimeID > math.MaxUint32 {
 			knots++
 		} else if pk.ID() == packet.IDSetActorLink {
@@ -218,8 +218,8 @@ func TestParkedCartsSendOnlyTheirLeads(t *testing.T) {
 			t.Fatalf("besides the weather, the client was sent %#v", pk)
 		}
 	}
-	if links != 3*5 || leads != 3*5 || knots != 3*5 {
-		t.Errorf("three couplings caused %d links, %d leads and %d moves of knots in 100 ticks", links, leads, knots)
+	if links != 3*5 || leashes != 3*5 || knots != 3*5 {
+		t.Errorf("three couplings caused %d links, %d leashes and %d moves of knots in 100 ticks", links, leashes, knots)
 	}
 }
 

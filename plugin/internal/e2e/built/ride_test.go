@@ -49,8 +49,8 @@ func (r ring) along(x, z float64) (at, length float64) {
 	return at, length
 }
 
-// chain returns the carts that v shows on leads behind the furnace cart, with it first.
-// Each lead must be tied to a knot that rides the cart ahead.
+// chain returns the carts that v shows on leashes behind the furnace cart, with it first.
+// Each leash must end in a knot that rides the cart ahead.
 func chain(v *bot.View) (ids []uint64) {
 	behind := map[uint64]uint64{}
 	for _, e := range v.Entities("minecraft:minecart") {
@@ -96,7 +96,7 @@ func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float
 	// A tick is a move of the locomotive, and those of its trailers follow.
 	var places [][]float64
 	var length float64
-	links, leads := map[uint64][]int{}, map[uint64][]int{}
+	links, leashes := map[uint64][]int{}, map[uint64][]int{}
 	low, high = math.MaxFloat32, -math.MaxFloat32
 	for _, arrival := range rec.Stop() {
 		switch pk := arrival.Packet.(type) {
@@ -115,7 +115,7 @@ func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float
 				links[id] = append(links[id], len(places))
 			}
 		case *packet.SetActorData:
-			leads[pk.EntityRuntimeID] = append(leads[pk.EntityRuntimeID], len(places))
+			leashes[pk.EntityRuntimeID] = append(leashes[pk.EntityRuntimeID], len(places))
 		}
 	}
 	apart := func(ahead, behind, want float64) bool {
@@ -134,10 +134,10 @@ func watchTrain(t *testing.T, b *bot.Bot, line ring, ticks int) (low, high float
 	}
 	for i := range 7 {
 		// A knot is also linked again whenever the rider beside it is.
-		knot, lead := links[train[i]], leads[train[i+1]]
-		unlinked := slices.ContainsFunc(lead, func(tick int) bool { return tick > 0 && !slices.Contains(knot, tick) })
-		if n := len(lead); n < 2 || lead[n-1]-lead[0] != 20*(n-1) || unlinked {
-			t.Errorf("coupling %d had its knot sent in the ticks %v and its lead in %v, want every 20th", i+1, knot, lead)
+		knot, leash := links[train[i]], leashes[train[i+1]]
+		unlinked := slices.ContainsFunc(leash, func(tick int) bool { return tick > 0 && !slices.Contains(knot, tick) })
+		if n := len(leash); n < 2 || leash[n-1]-leash[0] != 20*(n-1) || unlinked {
+			t.Errorf("coupling %d had its knot sent in the ticks %v and its leash in %v, want every 20th", i+1, knot, leash)
 		}
 	}
 	return low, high
@@ -190,7 +190,7 @@ func TestBuildAndRideATrain(t *testing.T) {
 		return v.Self.Vehicle == seat.ID && last.Position.X() > carts[1].Position.X()+2
 	}))
 	left, _ := b.View().Entity(eighth.ID)
-	if _, led := left.LeashHolder(); led || left.Position.Sub(eighth.Position).Len() > 0.5 {
+	if _, held := left.LeashHolder(); held || left.Position.Sub(eighth.Position).Len() > 0.5 {
 		t.Errorf("the eighth cart was not left behind: it is at %v", left.Position)
 	}
 	must(b.Attack(patiently(t), eighth.ID))
