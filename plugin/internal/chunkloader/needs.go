@@ -38,6 +38,8 @@ const (
 	InView
 	// Wait halts it until land has loaded.
 	Wait
+	// Blocked keeps it standing against a block whose shape is not remembered, such as a fence.
+	Blocked
 )
 
 // Needs finds the land that one train needs loaded. Its zero value has looked at nothing.
@@ -53,6 +55,9 @@ type Needs struct {
 	tradesAtStops bool
 	// placed is set once the land under all of the train has been known.
 	placed bool
+	// seen is set if the locomotive was in view at the last scan, and blocked if Blocked
+	// was the last verdict.
+	seen, blocked bool
 
 	// still counts the ticks for which the train's reading and its count of cargo changes
 	// have been head and changes.
@@ -104,13 +109,15 @@ func (n *Needs) Update(tx *vehicle.Tx, s Scene) Verdict {
 		return Wait
 	}
 	surveyed := n.scan(tx, s)
-	if n.settled(t) {
+	n.noteActivity(t)
+	if n.still >= settleTicks {
 		if n.collects || s.Forgetful {
 			n.wantFarm(tx, t)
 		}
 		n.optional = true
-		return OnKnownLand
+		return n.rest(tx, s)
 	}
+	n.blocked = false
 
 	verdict := OnKnownLand
 	if s.Forgetful || !n.placed || t.NeedsLand() || !onItsRail(tx, t.Locomotive()) {
@@ -130,6 +137,17 @@ func (n *Needs) Update(tx *vehicle.Tx, s Scene) Verdict {
 		verdict = max(verdict, n.require(tx, s, cellOf(span), OnKnownLand))
 	}
 	return max(verdict, n.requireEnd(tx, s))
+}
+
+// rest returns the verdict for a train that has settled.
+func (n *Needs) rest(tx *vehicle.Tx, s Scene) Verdict {
+	end, open := openEnd(tx, s)
+	unseen := open && near(s.Train, end.at) && !tx.ChunkInView(end.chunk)
+	n.blocked = unseen && (n.blocked || s.Train.Summary().Status == locomotive.Blocked)
+	if n.blocked {
+		return Blocked
+	}
+	return OnKnownLand
 }
 
 // findPlace has the land under a train surveyed if it is unknown, and reports whether that is over.
@@ -153,11 +171,11 @@ func onItsRail(tx *vehicle.Tx, c *vehicle.Cart) bool {
 	return tx.KnownLand().Cell(p.Pos()).Carries(p)
 }
 
-// settled reports whether the train has stood, and traded nothing, for long enough.
-func (n *Needs) settled(t *locomotive.Engine) bool {
+// noteActivity starts the count of still ticks afresh if the train has moved or traded.
+func (n *Needs) noteActivity(t *locomotive.Engine) {
 	if head := t.Trail().Head; head != n.head || !t.Locomotive().OnRails() {
 		n.head, n.still = head, 0
-		return false
+		return
 	}
 	changes := 0
 	for _, c := range t.Carts() {
@@ -168,7 +186,6 @@ func (n *Needs) settled(t *locomotive.Engine) bool {
 	if changes != n.changes {
 		n.changes, n.still = changes, 0
 	}
-	return n.still >= settleTicks
 }
 
 // Ran is called for each tick in which the train has run.
@@ -224,23 +241,28 @@ func (n *Needs) require(tx *vehicle.Tx, s Scene, c cell, then Verdict) Verdict {
 	return then
 }
 
-// requireEnd is require for the end of the track ahead, unless a wall closes it. Beyond it
+// openEnd returns the cell beyond the end of the track ahead, unless a wall closes it. There
 // may lie a jump, a portal or a hazard.
-func (n *Needs) requireEnd(tx *vehicle.Tx, s Scene) Verdict {
+func openEnd(tx *vehicle.Tx, s Scene) (end cell, open bool) {
 	stop := s.Ahead.Stop
 	if stop != railphysics.End && stop != railphysics.Unloaded {
-		return OnKnownLand
+		return cell{}, false
 	}
 	last := &s.Ahead.Spans[len(s.Ahead.Spans)-1]
 	beyond := last.Pos().Side(last.Out().Face())
 	if last.Shape.Climbs(last.Out()) {
 		beyond = beyond.Side(cube.FaceUp)
 	}
-	end := cell{terrain.ChunkOf(beyond), last.End()}
-	if stop == railphysics.End && tx.KnownLand().Cell(beyond).Is(railphysics.Solid) {
+	return cell{terrain.ChunkOf(beyond), last.End()}, !tx.KnownLand().Cell(beyond).Is(railphysics.Solid)
+}
+
+// requireEnd is require for an open end of the track ahead.
+func (n *Needs) requireEnd(tx *vehicle.Tx, s Scene) Verdict {
+	end, open := openEnd(tx, s)
+	if !open {
 		return OnKnownLand
 	}
-	if !surveying(tx, s.Track, end.chunk) {
+	if survey(tx, s.Track, end.chunk) {
 		return n.require(tx, s, end, InView)
 	}
 	if near(s.Train, end.at) {

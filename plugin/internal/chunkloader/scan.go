@@ -17,9 +17,16 @@ import (
 func (n *Needs) scan(tx *vehicle.Tx, s Scene) (surveyed float64) {
 	t := s.Train
 	rear := t.Tail() - reach
-	if n.revision != t.Revision() || n.tradesAtStops != s.TradesAtStops {
+	seen := t.Locomotive().InView()
+	switch {
+	case n.revision != t.Revision() || n.tradesAtStops != s.TradesAtStops:
+		n.revision, n.still = t.Revision(), 0
+		n.restart(tx, s, rear)
+	case n.seen && !seen:
+		// Whoever has just left may have built beside the train.
 		n.restart(tx, s, rear)
 	}
+	n.seen = seen
 	n.scanned = min(n.scanned, s.Ahead.Kept)
 	n.cells = slices.DeleteFunc(n.cells, func(c cell) bool { return c.at < rear || c.at >= n.scanned })
 
@@ -37,11 +44,10 @@ func (n *Needs) scan(tx *vehicle.Tx, s Scene) (surveyed float64) {
 	return math.Inf(1)
 }
 
-// restart forgets what was found for a train that has changed or turned, and scans under it.
+// restart forgets the cells that were found, and scans under the train.
 func (n *Needs) restart(tx *vehicle.Tx, s Scene, rear float64) {
 	t := s.Train
-	n.revision, n.cells, n.still = t.Revision(), n.cells[:0], 0
-	n.tradesAtStops = s.TradesAtStops
+	n.cells, n.tradesAtStops = n.cells[:0], s.TradesAtStops
 	n.trades = !s.TradesAtStops && slices.ContainsFunc(t.Carts(), func(c *vehicle.Cart) bool { return c.Kind().Slots() > 0 })
 	n.collects = slices.ContainsFunc(t.Carts(), func(c *vehicle.Cart) bool { return c.Kind() == vehicle.Hopper })
 	n.scanned = rear
@@ -61,7 +67,7 @@ func (n *Needs) scanSpan(tx *vehicle.Tx, keeper *track.Keeper, s *railphysics.Sp
 		keeper.Want(own)
 		for _, d := range [...]cube.Face{cube.FaceNorth, cube.FaceSouth, cube.FaceWest, cube.FaceEast} {
 			// A sign or a hopper may stand across the border.
-			if beside := terrain.ChunkOf(pos.Side(d)); beside != own && surveying(tx, keeper, beside) {
+			if beside := terrain.ChunkOf(pos.Side(d)); beside != own && !survey(tx, keeper, beside) {
 				return false
 			}
 		}
@@ -73,13 +79,13 @@ func (n *Needs) scanSpan(tx *vehicle.Tx, keeper *track.Keeper, s *railphysics.Sp
 	return true
 }
 
-// surveying has a chunk surveyed if it is unknown, and reports whether that is still going on.
-func surveying(tx *vehicle.Tx, keeper *track.Keeper, pos world.ChunkPos) bool {
+// survey has a chunk surveyed if it is unknown, and reports whether that is over.
+func survey(tx *vehicle.Tx, keeper *track.Keeper, pos world.ChunkPos) (done bool) {
 	if tx.ChunkKnown(pos) {
-		return false
+		return true
 	}
 	keeper.Want(pos)
-	return keeper.Surveying(pos)
+	return !keeper.Surveying(pos)
 }
 
 func besideContainer(land vehicle.Land, pos cube.Pos) bool {

@@ -40,6 +40,8 @@ func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 			continue
 		}
 		w.awake = append(w.awake, t)
+		// One that stands out of sight would never claim its track under new rules.
+		t.claimed = t.claimed && (!newRules || t.Active())
 		t.claimOnce(tx)
 		t.Refuel(tx)
 	}

@@ -103,7 +103,7 @@ func (t *train) claimOnce(tx *vehicle.Tx) {
 
 // prepare starts the tick of t. It returns the land that t may run on, or nil if t has to wait.
 func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
-	unattended := tx.Rules.Railway.Unattended && t.Active()
+	unattended := tx.Rules.Railway.Unattended && (t.Active() || t.released(tx))
 	if !unattended {
 		t.needs.Clear()
 		if !t.InView() {
@@ -122,8 +122,16 @@ func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
 		return tx.KnownLand()
 	case chunkloader.InView:
 		return tx.LandInView()
+	case chunkloader.Blocked:
+		t.Limit(0, locomotive.Blocked)
+		return tx.KnownLand()
 	}
 	return nil
+}
+
+// released reports whether the rail that t is parked on has been powered.
+func (t *train) released(tx *vehicle.Tx) bool {
+	return t.Fire().Parked && tx.KnownLand().Cell(t.Locomotive().Body().Piece.Pos()).Boosts()
 }
 
 // brake has t brake for the stations and the trains ahead of it.
@@ -153,7 +161,7 @@ func (t *train) endTick(tx *vehicle.Tx) (busy bool) {
 		return true
 	}
 	unattended := tx.Rules.Railway.Unattended
-	if sign, ok := t.call.NeedsLand(); ok && unattended {
+	if sign, ok := t.call.NeedsLand(); ok && unattended && t.Active() {
 		t.needs.Add(tx, sign)
 	}
 	if unattended {
@@ -161,6 +169,7 @@ func (t *train) endTick(tx *vehicle.Tx) (busy bool) {
 	}
 	t.world.server.places.Keep(tx, &t.ticket, &t.needs)
 	busy = unattended && t.Active() || !t.ticket.Idle()
-	t.asleep = !busy && !t.Locomotive().Attached()
+	// Another train may power the rail of a parked one without loading all of its land.
+	t.asleep = !busy && !t.Locomotive().Attached() && !t.Fire().Parked
 	return busy
 }

@@ -45,10 +45,10 @@ func (c *Call) held(tx *vehicle.Tx, t *locomotive.Engine) bool {
 }
 
 // mustLook reports whether only the land itself can tell if a signal holds the train. Memory
-// may not have seen one, and does not know whose it is.
+// does not know whose one is, and either it or the train may have seen the sign last.
 func (c *Call) mustLook(tx *vehicle.Tx) bool {
 	remembered, _ := tx.Track().Sign(c.Sign)
-	return remembered.Signal != track.SignalOff && !c.signalled
+	return (remembered.Signal != track.SignalOff) != c.signalled
 }
 
 func signalledOnlyBy(tx *world.Tx, sign cube.Pos, t *locomotive.Engine) bool {
