@@ -57,6 +57,9 @@ func (e *engine) Prepare(tx *vehicle.Tx) {
 // Halt is called in place of Move for a train that has to wait for land. It keeps its speed.
 func (e *engine) Halt() { e.halted = e.Active() }
 
+// MetEdge reports whether the last Move ended at the edge of the land that it was given.
+func (e *engine) MetEdge() bool { return e.step.Halted }
+
 // InView reports whether all of the train is in land that has a viewer, and free to move.
 func (e *engine) InView() bool {
 	return !slices.ContainsFunc(e.carts, func(c *vehicle.Cart) bool { return !c.Movable() })

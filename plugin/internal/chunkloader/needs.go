@@ -136,7 +136,10 @@ func (n *Needs) Update(tx *vehicle.Tx, s Scene) Verdict {
 	if span, ok := tx.Carts.LooseOn(s.Ahead.Spans); ok {
 		verdict = max(verdict, n.require(tx, s, cellOf(span), OnKnownLand))
 	}
-	return max(verdict, n.requireEnd(tx, s))
+	verdict = max(verdict, n.requireEnd(tx, s))
+	// What others keep in view may reach the middle of each area, and still not be enough.
+	n.optional = n.optional && verdict != Wait && !t.MetEdge()
+	return verdict
 }
 
 // rest returns the verdict for a train that has settled.

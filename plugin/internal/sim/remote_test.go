@@ -121,6 +121,26 @@ func TestPlacesAreSharedInTurn(t *testing.T) {
 	}, unattendedLimit(1))
 }
 
+func TestTrainAtTheEdgeOfAViewGetsItsTurn(t *testing.T) {
+	// One stands with its head in view, and the other runs to the edge.
+	for _, start := range []int{9, 20} {
+		t.Run(fmt.Sprint("from rail ", start), func(t *testing.T) {
+			remote(t, func(t *testing.T, f *testkit.Folder) {
+				w := f.Unloading()
+				track := w.Lay("E400")
+				w.Train(w.LayAt(testkit.At(0, 0, 200), "E10 S10 W10 N10")[4], cart.Hopper)
+				time.Sleep(time.Second)
+				w.WatchLand(track[start].Pos(), 0)
+				w.Train(track[start], cart.Minecart, cart.Hopper)
+				time.Sleep(15 * time.Second)
+				if s := w.List()[1]; east(s) < 50 {
+					t.Errorf("the train is %+v", s)
+				}
+			}, unattendedLimit(1))
+		})
+	}
+}
+
 func TestRemoteTrainLoadsLandOnlyWhereItActs(t *testing.T) {
 	for name, c := range map[string]struct {
 		line  string
