@@ -159,8 +159,14 @@ type Railway struct {
 	// WholeThroughPortals takes plain trains through Nether portals with their
 	// trailers and riders. Otherwise the locomotive goes alone.
 	WholeThroughPortals bool
-	// Cab lets a sneak-click on a locomotive open its controls.
+	// Cab lets a sneak-click on a locomotive, or a rider's click, open its controls.
 	Cab bool
+	// Driving lets a rider drive from the cab. It needs Cab.
+	Driving bool
+	// Display shows riders the speed and the next stop, and announces departures.
+	Display bool
+	// Departures makes a click on a station's sign show its next trains. It needs Stations.
+	Departures bool
 	// Locks keeps strangers from locked trains and from other players' stations.
 	Locks bool
 	// LockNewTrains locks each locomotive that a player places.
@@ -200,7 +206,7 @@ func Default() Settings {
 			PushImmunity:         true,
 		},
 		Carts:   Carts{MaxPerChunk: 256, MaxPerWorld: 20000, TNT: true, Movement: Eased},
-		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Freight: true, Cab: true, Locks: true},
+		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Freight: true, Cab: true, Driving: true, Display: true, Departures: true, Locks: true},
 		Saving:  Saving{AutosaveSeconds: 60},
 	}
 }

@@ -37,6 +37,8 @@ const (
 	Stuck
 	// AtPortal trains are drawing up to a portal to go through whole, or waiting beyond it for their riders.
 	AtPortal
+	// Driven trains go as fast as a rider says.
+	Driven
 )
 
 // String returns s in English words.

@@ -8,8 +8,22 @@ import (
 	// Its items, and those of package item, are in the registry only once it is imported.
 	_ "github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/spelling"
 )
+
+// ParseItem returns the identifier of the item with a name, as a step would have it.
+func ParseItem(name string) (string, error) {
+	items := indexItems()
+	if id, ok := items.find(name); ok {
+		return id, nil
+	}
+	mistake := lang.UnknownItem(excerpt(name))
+	if nearest := items.nearest(name); nearest != "" {
+		mistake = lang.DidYouMean(mistake, nearest)
+	}
+	return "", mistake.Err()
+}
 
 // itemIndex finds Dragonfly's items by the names that people give them.
 type itemIndex struct {

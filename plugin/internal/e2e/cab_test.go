@@ -86,7 +86,7 @@ func TestCabPlayed(t *testing.T) {
 		r := newCabRig(t, s, alex)
 		f := r.open()
 		if f == nil || !strings.HasPrefix(f.Body, "Fuel: 1m30s left\nSpeed: 0.0 blocks a second\nCarts: 3\n") ||
-			!slices.Equal(f.Buttons, []string{"Go", "Turn round", "Uncouple the last cart"}) {
+			!slices.Equal(f.Buttons, []string{"Go", "Drive", "Go to", "Timetable", "Turn round", "Uncouple the last cart", "Name", "Lock", "Trust a friend"}) {
 			t.Fatalf("the form is %+v", f)
 		}
 		r.press("Turn round")
@@ -110,7 +110,7 @@ func TestCabPlayed(t *testing.T) {
 			})
 		}
 		r.w.Do(func(tx *world.Tx) { r.train.SetFuel(tx, 0) })
-		if f := r.open(); len(f.Buttons) != 2 {
+		if f := r.open(); slices.Contains(f.Buttons, "Uncouple the last cart") {
 			t.Errorf("a lone locomotive has the buttons %q", f.Buttons)
 		}
 		if r.press("Go"); !r.View().Told("out of fuel") {

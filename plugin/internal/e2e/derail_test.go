@@ -9,6 +9,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
@@ -42,7 +43,7 @@ func TestRidersAreToldOnceOfADerailment(t *testing.T) {
 		b.Must(b.Sync(testkit.Context(t)))
 		told := 0
 		for _, m := range b.View().Messages {
-			if strings.Contains(m.Text, "derailed") {
+			if m.Place == bot.Chat && strings.Contains(m.Text, "derailed") {
 				told++
 			}
 		}

@@ -13,6 +13,15 @@ var (
 	CabStart    = text("cab.start", "Go")
 	CabTurn     = text("cab.turn", "Turn round")
 	CabUncouple = text("cab.uncouple", "Uncouple the last cart")
+
+	CabDrive       = text("cab.drive", "Drive")
+	CabStopDriving = text("cab.stopDriving", "Stop driving")
+	CabGoTo        = text("cab.goTo", "Go to")
+	CabTimetable   = text("cab.timetable", "Timetable")
+	CabName        = text("cab.name", "Name")
+	CabLock        = text("cab.lock", "Lock")
+	CabUnlock      = text("cab.unlock", "Unlock")
+	CabFriends     = text("cab.friends", "Trust a friend")
 )
 
 var cabBody = declare(i18n.Message{
@@ -30,5 +39,6 @@ var (
 	CabOutOfReach        = text("cab.outOfReach", "§cThe controls of that train are out of your reach, or not yours to use.")
 	CabCannotStart       = text1[Text]("cab.cannotStart", "§cThe train cannot go: it is {{.Status}}.", "Status")
 	CabCannotTurn        = text("cab.cannotTurn", "§cThe train can turn only while all of it is on the rails.")
-	CabNothingToUncouple = text("cab.nothingToUncouple", "§cThe train has no cart left to uncouple.")
+	CabNothingToUncouple = text("cab.nothingToUncouple", "§cThat cart is no longer the last of the train.")
+	CabTurnedAlready     = text("cab.turnedAlready", "§cThe train has turned already.")
 )

@@ -77,6 +77,7 @@ func TestEachStatusHasItsOwnWords(t *testing.T) {
 		locomotive.Approaching: "approaching a station",
 		locomotive.AtStation:   "at a station",
 		locomotive.Blocked:     "blocked",
+		locomotive.Driven:      "being driven",
 		locomotive.Parked:      "parked",
 		locomotive.Stopped:     "stopped",
 		locomotive.OutOfFuel:   "out of fuel",

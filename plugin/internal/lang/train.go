@@ -21,6 +21,7 @@ var statuses = [...]Text{
 	text("status.halted", "halted at the edge of loaded land"),
 	text("status.stuck", "stuck"),
 	text("status.atPortal", "at a portal"),
+	text("status.driven", "being driven"),
 }
 
 // Status returns the words for a locomotive.Status.

@@ -53,6 +53,9 @@ type Journey struct {
 	trade    freight.Trade
 	steering steering
 	via      via
+	driving  driving
+	timing   timing
+	sighting sighting
 	problem  locomotive.Problem
 	trouble  dispatch.Trouble
 }
@@ -86,10 +89,11 @@ func (j *Journey) watch() {
 // reset has the train taken up afresh, as routed or plain.
 func (j *Journey) reset() {
 	j.withdraw()
-	j.routed, j.retryAt = j.control.mode.routed && len(j.state.Stops) > 0, 0
-	if j.routed {
+	j.routed, j.retryAt = j.control.mode.routed && len(j.state.Stops) > 0 && !j.driving.on, 0
+	if j.routed || j.driving.on {
 		*j.call = station.Call{}
-	} else {
+	}
+	if !j.routed {
 		j.dropPermit()
 	}
 	j.watch()
@@ -195,7 +199,7 @@ func (j *Journey) idle() bool {
 	switch {
 	case j.engine.Locomotive().Speed() > 0:
 		return false
-	case !j.engine.Fire().Lit:
+	case !j.engine.Fire().Lit || j.driving.on:
 		return true
 	case j.routed:
 		return j.state.Calling && (j.state.Once || j.state.Wait > longStopTicks)
@@ -270,7 +274,8 @@ func (j *Journey) GiveWay(ahead *headway.Lookahead) {
 		j.notice()
 		return
 	}
-	if !j.placed() {
+	if !j.placed() || j.driving.on {
+		// A driver goes where they like. The dispatcher finds them afresh, and plans around them.
 		return
 	}
 	reach := min(ahead.Until, j.call.Mark())
@@ -302,6 +307,9 @@ func (j *Journey) notice() {
 
 // Request asks for the track that a routed train needs in this tick. It comes before its Lookahead is updated.
 func (j *Journey) Request() {
+	if j.driving.on {
+		j.followChoice()
+	}
 	if j.routed && j.placed() {
 		reach := j.engine.Trail().Head
 		if !j.state.Calling {

@@ -28,7 +28,7 @@ type steering struct {
 
 // Steer returns land as the train is to see it.
 func (j *Journey) Steer(land vehicle.Land) vehicle.Land {
-	if land == nil || !j.routed || len(j.order.Crossings) == 0 && len(j.engine.Carts()) > 1 {
+	if land == nil || !j.routed && !j.driving.on || len(j.crossings()) == 0 && len(j.engine.Carts()) > 1 {
 		return land
 	}
 	j.steering = steering{land, j}
@@ -65,7 +65,7 @@ func (s *steering) steer(pos cube.Pos, r railphysics.Rail) railphysics.Rail {
 
 // crossing returns the train's next way through the junction at pos.
 func (j *Journey) crossing(pos cube.Pos) (dispatch.Crossing, bool) {
-	for _, c := range j.order.Crossings {
+	for _, c := range j.crossings() {
 		if c.Pos == pos {
 			return c, true
 		}
@@ -97,10 +97,10 @@ func (j *Journey) workPoints(tx *vehicle.Tx) {
 		c.putBack(tx.Tx, p)
 		return true
 	})
-	if !j.routed {
+	if !j.routed && !j.driving.on {
 		return
 	}
-	for _, ahead := range j.order.Crossings {
+	for _, ahead := range j.crossings() {
 		pos := ahead.Pos
 		if c.set[pos] || !tx.ChunkInView(terrain.ChunkOf(pos)) {
 			continue

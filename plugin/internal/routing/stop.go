@@ -25,8 +25,11 @@ type stop struct {
 
 // Serve does what is due once the train has moved. Handlers run here, and may do anything.
 func (j *Journey) Serve(tx *vehicle.Tx) {
-	if len(j.order.Crossings) > 0 || len(j.state.Points) > 0 {
+	if len(j.crossings()) > 0 || len(j.state.Points) > 0 {
 		j.workPoints(tx)
+	}
+	if j.routed {
+		j.keepTime()
 	}
 	switch {
 	case !j.routed:
@@ -168,7 +171,7 @@ func (j *Journey) MayDepart(tx *vehicle.Tx, name string) bool {
 func (j *Journey) report(tx *vehicle.Tx) {
 	c := j.control
 	var trouble dispatch.Trouble
-	if j.placed() {
+	if j.placed() && !j.driving.on {
 		trouble = j.train.Trouble()
 	}
 	// The rest of the way may be about to be found.

@@ -76,6 +76,7 @@ func record(c *vehicle.Cart) store.Record {
 	}
 	rec := store.Record{Carts: make([]vehicle.State, len(t.Carts())), Train: &store.Train{Call: t.call.State, Journey: t.journey.State()}}
 	rec.Train.Fire, rec.Train.Rake = t.State()
+	rec.Train.Fire = t.controls.Saved(rec.Train.Fire)
 	for i, c := range t.Carts() {
 		rec.Carts[i] = c.State()
 	}

@@ -63,6 +63,7 @@ func NewServer(settings config.Settings, h Handler, log *slog.Logger) *Server {
 	s.worlds.Store(new([]*World))
 	s.setPolicy(settings, h)
 	s.Hub.BlockOpened = func(tx *world.Tx, pos cube.Pos) { terrain.MarkAround(tx, pos) }
+	s.Hub.BlockClicked = s.blockClicked
 	s.Hub.SignWritten = s.signWritten
 	return s
 }

@@ -90,6 +90,7 @@ func (w *World) apply(tx *vehicle.Tx) {
 			t.journey.Serve(tx)
 		}
 		if t.land != nil && !t.Locomotive().Dead() {
+			t.controls.Apply(tx)
 			t.Apply(tx)
 			t.servePortal(tx)
 		}
@@ -106,6 +107,7 @@ func (w *World) publish(tx *vehicle.Tx) {
 	busy, holdsLand := waiting || w.track.Watching(), false
 	for _, t := range w.awake {
 		t.ShowLeashes(tx)
+		t.display.Update(tx, &t.Engine, &t.journey)
 		tx.Show(t.Carts())
 		busy = t.endTick(tx) || busy
 		holdsLand, waiting = holdsLand || t.ticket.Held(), waiting || !t.ticket.Idle()

@@ -6,6 +6,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
+	"github.com/dragonfly-trains/trains/plugin/internal/driving"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/portal"
 	"github.com/dragonfly-trains/trains/plugin/internal/routing"
@@ -19,14 +20,16 @@ import (
 // train is a train with what the railway keeps for it.
 type train struct {
 	locomotive.Engine
-	world   *World
-	ahead   headway.Lookahead
-	claims  headway.Claims
-	call    station.Call
-	journey routing.Journey
-	passage portal.Passage
-	needs   chunkloader.Needs
-	ticket  chunkloader.Ticket
+	world    *World
+	ahead    headway.Lookahead
+	claims   headway.Claims
+	call     station.Call
+	journey  routing.Journey
+	controls driving.Controls
+	display  ui.Display
+	passage  portal.Passage
+	needs    chunkloader.Needs
+	ticket   chunkloader.Ticket
 	// land is what it runs on in this tick, or nil if it does not run.
 	land vehicle.Land
 	// claimed is set once it has told other trains where it stands, and asleep while it
@@ -37,6 +40,7 @@ type train struct {
 func (w *World) newTrain(loco *vehicle.Cart) vehicle.Train {
 	t := &train{world: w, Engine: locomotive.NewEngine(loco, func() locomotive.Handler { return w.server.handler() })}
 	t.journey.Join(w.routing, &t.Engine, &t.call)
+	t.controls = driving.NewControls(&t.Engine, &t.journey)
 	t.DescribeWith(func(s *locomotive.Summary) {
 		t.journey.Describe(s)
 		t.describePortal(s)
@@ -56,9 +60,8 @@ func trainOf(c *vehicle.Cart) *train {
 
 // Click implements vehicle.Train.
 func (t *train) Click(tx *vehicle.Tx, p *player.Player) {
-	cabEnabled := func() bool { return t.world.server.rules().Railway.Cab }
-	if p.Sneaking() && cabEnabled() {
-		ui.OpenCab(p, t.Train(), cabEnabled)
+	if cab := t.Cab(); tx.Rules.Railway.Cab && cab.OpensOnClick(p) {
+		cab.Open(p)
 		return
 	}
 	t.Feed(tx, p)
@@ -139,6 +142,9 @@ func (t *train) brake(tx *vehicle.Tx) {
 	railway := &tx.Rules.Railway
 	t.passage.Plan(tx, &t.Engine, &t.ahead, t.goesWhole(tx))
 	switch {
+	case t.journey.Driven():
+		t.controls.Limit(&t.ahead)
+		t.journey.GiveWay(&t.ahead)
 	case t.journey.Routed():
 		t.journey.Obey(&t.ahead)
 	case railway.Stations:

@@ -19,7 +19,7 @@ func (t *train) goesWhole(tx *vehicle.Tx) bool {
 	if t.journey.Routed() {
 		return t.journey.AtPortal()
 	}
-	return tx.Rules.Railway.WholeThroughPortals && !t.call.Standing
+	return tx.Rules.Railway.WholeThroughPortals && !t.call.Standing && !t.journey.Driven()
 }
 
 // servePortal has t go through the portal that it stands at, or say why it cannot.

@@ -27,6 +27,7 @@ func New(h Host) cmd.Command {
 	r := railway{h}
 	op := restricted{r}
 	subcommands := []cmd.Runnable{
+		openCab{r},
 		info{restricted: op},
 		infoByID{restricted: op},
 		list{restricted: op},

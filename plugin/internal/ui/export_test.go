@@ -2,12 +2,8 @@ package ui
 
 import (
 	"github.com/df-mc/dragonfly/server/player"
-	"github.com/dragonfly-trains/trains/plugin/internal/lang"
-	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 )
 
-// PressStop answers the cab of t as p.
-func PressStop(p *player.Player, t *locomotive.Train) {
-	c := cab{t, func() bool { return true }}
-	c.button(lang.CabStop, c.stop).press(p)
-}
+// PressStop answers the cab as p.
+func (c Cab) PressStop(p *player.Player) { c.checked(owner.Stop, c.stop)(p) }

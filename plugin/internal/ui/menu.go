@@ -3,6 +3,7 @@ package ui
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/player/form"
@@ -32,20 +33,38 @@ func sendMenu(p *player.Player, title, body lang.Text, buttons ...button) {
 	p.SendForm(menu{m, buttons})
 }
 
+// sendPages is sendMenu for any number of buttons. Each page ends with last.
+func sendPages(p *player.Player, title, body lang.Text, buttons []button, last button) {
+	const perPage = 40
+	var more []button
+	if len(buttons) > perPage {
+		more = []button{{lang.More, func(p *player.Player) { sendPages(p, title, body, buttons[perPage:], last) }}}
+	}
+	sendMenu(p, title, body, slices.Concat(buttons[:min(len(buttons), perPage)], more, []button{last})...)
+}
+
 // SubmitJSON presses the button whose index is in data, which is nil if the form was closed.
 func (m menu) SubmitJSON(data []byte, submitter form.Submitter, _ *world.Tx) error {
 	if data == nil {
 		return nil
 	}
-	var index uint
-	if err := json.Unmarshal(data, &index); err != nil {
-		return fmt.Errorf("read the index of a button: %w", err)
-	}
-	if index >= uint(len(m.buttons)) {
-		return fmt.Errorf("a menu of %d buttons has no index %d", len(m.buttons), index)
+	index, err := readIndex(data, len(m.buttons))
+	if err != nil {
+		return err
 	}
 	m.buttons[index].press(submitter.(*player.Player))
 	return nil
+}
+
+// readIndex returns which of n choices a client has made.
+func readIndex(data []byte, n int) (index uint, err error) {
+	if err := json.Unmarshal(data, &index); err != nil {
+		return 0, fmt.Errorf("read the index of a choice: %w", err)
+	}
+	if index >= uint(n) {
+		return 0, fmt.Errorf("%d choices have no index %d", n, index)
+	}
+	return index, nil
 }
 
 // noSubmit is never called, but form.NewMenu needs something to call.

@@ -4,6 +4,7 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
@@ -16,6 +17,9 @@ func (c *Cart) Rider() *world.EntityHandle {
 	}
 	return nil
 }
+
+// Seat returns that of the rider of c, which must have one.
+func (c *Cart) Seat() *wire.Seat { return c.seat().Seat }
 
 // FindRider returns the player who rides c, if there is one and they are still in its world.
 func (c *Cart) FindRider(tx *Tx) (*player.Player, bool) {

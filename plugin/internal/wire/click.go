@@ -2,6 +2,7 @@ package wire
 
 import (
 	"github.com/df-mc/dragonfly/server/entity"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
@@ -63,10 +64,12 @@ func (c *Client) withTarget(id uint64, f func(Target, *player.Player)) {
 // How far a player reaches, as in Dragonfly.
 const survivalReach, creativeReach = 8, 14
 
-func reaches(p *player.Player, e world.Entity) bool {
+func reaches(p *player.Player, e world.Entity) bool { return reachesPoint(p, e.Position()) }
+
+func reachesPoint(p *player.Player, point mgl64.Vec3) bool {
 	reach := float64(survivalReach)
 	if p.GameMode().CreativeInventory() {
 		reach = creativeReach
 	}
-	return !p.Dead() && p.GameMode().AllowsInteraction() && entity.EyePosition(p).Sub(e.Position()).Len() <= reach
+	return !p.Dead() && p.GameMode().AllowsInteraction() && entity.EyePosition(p).Sub(point).Len() <= reach
 }

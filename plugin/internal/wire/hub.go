@@ -29,6 +29,9 @@ type Hub struct {
 	Joined func(p *player.Player)
 	// SignWritten, if not nil, is called once a player has edited a sign.
 	SignWritten func(tx *world.Tx, p *player.Player, pos cube.Pos)
+	// BlockClicked, if not nil, is called for a click on a block within reach. If it
+	// returns true, the click does nothing else.
+	BlockClicked func(p *player.Player, pos cube.Pos) bool
 	// BlockOpened, if not nil, is called before each item request of a player who
 	// has the window of the block at pos open.
 	BlockOpened func(tx *world.Tx, pos cube.Pos)

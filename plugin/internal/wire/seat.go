@@ -42,6 +42,7 @@ type Seat struct {
 	// reading of an input and its handling, so the rider can be at either.
 	lastInputs []mgl64.Vec3
 	push       mgl64.Vec3
+	stick      mgl64.Vec2
 	// displaced is set if what ended the seat was a teleport away from it.
 	ended, displaced bool
 }
@@ -89,6 +90,20 @@ func (s *Seat) Push() mgl64.Vec3 {
 	return s.push
 }
 
+// Stick returns how far the rider holds their controls to the left and forward, each from -1 to 1.
+func (s *Seat) Stick() mgl64.Vec2 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.stick
+}
+
+// SetStick sets what Stick returns.
+func (s *Seat) SetStick(stick mgl64.Vec2) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stick = stick
+}
+
 // End gives the player their movement back.
 func (s *Seat) End() {
 	s.mu.Lock()
@@ -117,6 +132,7 @@ func (s *Seat) Ended() bool {
 // teleport, if not nil, is a destination that the session is waiting to see confirmed.
 // It ignores where the rider looks until then, so one input goes there instead.
 func (s *Seat) applyInput(pk *packet.PlayerAuthInput, teleport *mgl32.Vec3) bool {
+	s.SetStick(mgl64.Vec2{float64(pk.MoveVector[0]), float64(pk.MoveVector[1])})
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ended {
