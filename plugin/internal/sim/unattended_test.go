@@ -114,6 +114,22 @@ func TestPlacesAreSharedByAllWorlds(t *testing.T) {
 		awaitShelved(s.overworld)
 	})
 }
+func TestClosingWorldGivesUpItsPlacesAndTurns(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		s := openEmptyServer(t, f.Dir, unattendedLimit(1))
+		for i := range 2 {
+			s.nether.Train(s.nether.LayAt(testkit.At(0, 0, 200*i), "E400")[4], cart.Hopper)
+		}
+		awaitTravel(s.nether, 2)
+		s.overworld.Train(s.overworld.Lay("E400")[4], cart.Hopper)
+		f.Must(s.nether.Close())
+		time.Sleep(3 * time.Second)
+		if train := s.overworld.List()[0]; east(train) < 15 {
+			t.Errorf("the train is %+v", train)
+		}
+	})
+}
+
 func TestUnattendedSettingsApplyAtOnce(t *testing.T) {
 	for name, c := range map[string]struct {
 		off     testkit.Option
