@@ -84,7 +84,8 @@ func TestRiderStaysSeatedThroughTheNetherAndBack(t *testing.T) {
 	})
 	below.Expect("the Nether", func(v *bot.View) bool { return v.Dimension == world.Nether && v.Chunks() > 9 })
 	train, carts := s.coldTrain(s.netherShortcut()[13], testkit.Minecarts(7)...)
-	s.Overworld.Do(func(tx *world.Tx) { s.Overworld.Hub().SignWritten(tx, onlyPlayer(tx), s.at(199, 0, 1)) })
+	// Writing a sign is how track that no train stands on gets known at once.
+	away.Do(func(tx *world.Tx, p *player.Player) { s.Overworld.Hub().SignWritten(tx, p, s.at(199, 0, 1)) })
 	rider.board(carts[7])
 
 	expectations := []func(){
@@ -106,13 +107,6 @@ func TestRiderStaysSeatedThroughTheNetherAndBack(t *testing.T) {
 	if heard.riders[0] != 1 || heard.riders[1] != 1 || heard.left.Load() > 0 {
 		t.Errorf("the calls had %v riders, and %d got off", heard.riders, heard.left.Load())
 	}
-}
-
-func onlyPlayer(tx *world.Tx) *player.Player {
-	for e := range tx.Players() {
-		return e.(*player.Player)
-	}
-	return nil
 }
 
 func TestRidersWhoQuitOrLoadSlowlyAreLeftStanding(t *testing.T) {

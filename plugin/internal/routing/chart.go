@@ -90,8 +90,7 @@ func (c *Control) Charting() bool { return c.stale }
 
 // uncharted reports whether a way through portals may be about to be found.
 func (c *Control) uncharted() bool {
-	far, chart := c.farChart()
-	return len(c.portals) > 0 && (c.stale || far != nil && chart == nil)
+	return len(c.portals) > 0 && (c.stale || c.now < shelteredTicks)
 }
 
 // MayCross reports whether c has both a portal beside its track and a routed train.
@@ -238,6 +237,12 @@ func (near *chart) exit(m *mouth, far *chart) (best *mouth) {
 		}
 	}
 	return best
+}
+
+// shelters reports whether the track from the mouth e leads to a passing place with some room.
+func (c *chart) shelters(e track.End, room float64) bool {
+	i := slices.IndexFunc(c.mouths, func(m mouth) bool { return m.End == e })
+	return i >= 0 && slices.ContainsFunc(slices.Collect(maps.Values(c.mouths[i].legs)), func(l leg) bool { return l.loop >= room })
 }
 
 func abreast(a, b track.End) bool { return a.Portal().Sub(b.Portal()).Vec3().Len() <= samePortal }

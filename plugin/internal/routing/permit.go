@@ -7,6 +7,10 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
 )
 
+// maxPassedOver is how often a train waits for trains that keep to the line between two passing
+// places, before one of those has to leave it.
+const maxPassedOver = 4
+
 // place is a mouth in some world. Its zero value is none.
 type place struct {
 	in *Control
@@ -20,6 +24,8 @@ type Permits struct {
 	mu sync.Mutex
 	// all is in the order in which they were asked for.
 	all []*Permit
+	// passedOver counts, for those that wait, the later ones that have been granted first.
+	passedOver map[*Permit]int
 }
 
 // Permit is what one train has of the lines through portals, or waits for. Only the world that
@@ -63,36 +69,48 @@ func (ps *Permits) set(p *Permit, now Permit) {
 	if keepsTurn {
 		return
 	}
+	delete(ps.passedOver, p)
 	ps.all = slices.DeleteFunc(ps.all, func(other *Permit) bool { return other == p })
 	if len(p.enters) > 0 || p.on != [2]place{} {
 		ps.all = append(ps.all, p)
 	}
 }
 
-// grant grants p its stretch, or else returns the ID of a train that is in the way.
-func (ps *Permits) grant(p *Permit) (blocker int64) {
+// grant grants p its stretch, or else returns the ID of a train that is in the way. mayRetreat
+// is set if its own train could get off the line to a passing place.
+func (ps *Permits) grant(p *Permit, mayRetreat bool) (blocker int64) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	earlier := true
-	for _, other := range ps.all {
-		if other == p {
-			earlier = false
-		} else if p.yields(other, earlier) {
+	turn := slices.Index(ps.all, p)
+	for i, other := range ps.all {
+		if i != turn && ps.yields(p, other, i < turn, mayRetreat) {
 			return other.id
 		}
 	}
+	for _, other := range ps.all[:max(turn, 0)] {
+		if !other.granted && p.meets(&other.stretch) {
+			if ps.passedOver == nil {
+				ps.passedOver = map[*Permit]int{}
+			}
+			ps.passedOver[other]++
+		}
+	}
+	delete(ps.passedOver, p)
 	p.granted = true
 	return 0
 }
 
 // yields reports whether p has to wait for other, which may have asked earlier.
-func (p *Permit) yields(other *Permit, earlier bool) bool {
-	if p.committed() {
-		// Waiting would free nothing, unless the other is coming the opposite way.
-		return other.granted && slices.ContainsFunc(other.enters, func(e place) bool { return slices.Contains(p.exits, e) })
+func (ps *Permits) yields(p, other *Permit, earlier, mayRetreat bool) bool {
+	if !p.committed() {
+		first := other.granted || earlier && !p.standsIn(&other.stretch)
+		return other.standsIn(&p.stretch) || first && p.meets(&other.stretch)
 	}
-	first := other.granted || earlier && !p.standsIn(&other.stretch)
-	return other.standsIn(&p.stretch) || first && p.meets(&other.stretch)
+	isExit := func(e place) bool { return slices.Contains(p.exits, e) }
+	opposed := other.granted && slices.ContainsFunc(other.enters, isExit)
+	starved := ps.passedOver[other] >= maxPassedOver && p.meets(&other.stretch)
+	// Unless it can retreat, its waiting frees nothing.
+	return opposed || mayRetreat && (starved || slices.ContainsFunc(other.on[:], isExit))
 }
 
 // Close gives up the permits of the trains of c, whose world has closed.
@@ -101,6 +119,7 @@ func (c *Control) Close() {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	ps.all = slices.DeleteFunc(ps.all, func(p *Permit) bool { return p.holder == c })
+	clear(ps.passedOver)
 }
 
 // HandOver takes its permit from j, whose train is going through its portal to the world of to.

@@ -19,6 +19,8 @@ const (
 	// Permits are not saved. So after a restart, a train that is between passing places waits
 	// exposedTicks for those at portals to say so, and any other shelteredTicks.
 	exposedTicks, shelteredTicks = 20, 60
+	// retreatTicks is how long a train tries to get off the line for another, before it goes on instead.
+	retreatTicks = 1200
 )
 
 // via is the way of a routed train to its next stop, if that leads through portals. The
@@ -32,6 +34,8 @@ type via struct {
 	open    bool
 	blocker int64
 	permit  *Permit
+	// retreatUntil is the tick up to which a train at its mouth may be sent back to a passing place.
+	retreatUntil int
 }
 
 // choice is all that the way depends on.
@@ -161,7 +165,10 @@ func (j *Journey) redirect() {
 	if len(v.hops) > 0 {
 		j.train.Bar()
 	}
-	v.open, v.blocker = false, 0
+	v.open, v.blocker, v.retreatUntil = false, 0, 0
+	if v.chosenFor.near.shelters(v.mouth().End, portal.Room(len(j.engine.Carts()))) {
+		v.retreatUntil = j.control.now + retreatTicks
+	}
 	j.find()
 }
 
@@ -187,7 +194,7 @@ func (j *Journey) seekPermit() {
 		c.Permits.set(held, now)
 	}
 	if len(held.enters) > 0 && !held.granted {
-		v.blocker = c.Permits.grant(held)
+		v.blocker = c.Permits.grant(held, c.now < v.retreatUntil)
 	}
 	switch {
 	case held.granted && !v.open:
