@@ -17,15 +17,27 @@ func Parse(text string) (Timetable, error) {
 }
 
 // ParseFor is like Parse, but each stop must be at one of stations, and takes its
-// spelling from there.
+// spelling from there. A name needs its quotes only where the stop could be read without them.
 func ParseFor(text string, stations []string) (Timetable, error) {
-	p := parser{station: func(name string) (string, *Error) { return findStation(name, stations) }}
+	p := parser{known: map[string]string{}}
+	for _, name := range slices.Backward(stations) {
+		p.known[spelling.Key(name)] = spelling.Tidy(name)
+	}
+	p.station = func(name string) (string, *Error) {
+		if known, ok := p.known[spelling.Key(name)]; ok {
+			return known, nil
+		}
+		nearest, _ := spelling.Nearest(name, stations)
+		return "", &Error{mistake: lang.UnknownStation(excerpt(name)), Suggestion: spelling.Tidy(nearest)}
+	}
 	return p.timetable(text)
 }
 
 type parser struct {
 	// station returns the station that a name stands for.
 	station func(name string) (string, *Error)
+	// known maps the key of each station to its name, if they are given.
+	known map[string]string
 	// items is made for the first step that names one.
 	items *itemIndex
 }
@@ -42,6 +54,9 @@ func (p *parser) timetable(text string) (Timetable, error) {
 			return nil, &Error{Stop: len(t) + 1, mistake: lang.TooManyStops(MaxStops)}
 		}
 		stop, after, err := p.stop(rest)
+		if err != nil {
+			stop, after, err = p.stop(p.requote(rest))
+		}
 		if err != nil {
 			err.Stop = len(t) + 1
 			return nil, err
@@ -96,11 +111,25 @@ func (p *parser) steps(text string) ([]Step, *Error) {
 	return steps, nil
 }
 
-func findStation(name string, stations []string) (string, *Error) {
-	key := spelling.Key(name)
-	if i := slices.IndexFunc(stations, func(s string) bool { return spelling.Key(s) == key }); i >= 0 {
-		return spelling.Tidy(stations[i]), nil
+// requote puts in quotes the longest name of a known station that text starts with, unless it has
+// them. Players leave quotes out, and Dragonfly takes one or both out of a command.
+func (p *parser) requote(text string) string {
+	if quotedName.MatchString(text) {
+		return text
 	}
-	nearest, _ := spelling.Nearest(name, stations)
-	return "", &Error{mistake: lang.UnknownStation(excerpt(name)), Suggestion: spelling.Tidy(nearest)}
+	// Spaces do not count towards a name, and one may follow each character.
+	const longest = 2 * MaxNameLength * utf8.UTFMax
+	requoted := text
+	for i, r := range text[:min(len(text), longest)] + "\n" {
+		if !strings.ContainsRune(colons+stopEnds, r) || i == longest {
+			continue
+		}
+		if name, ok := p.known[spelling.Key(strings.Trim(text[:i], " "+quotes))]; ok {
+			requoted = quote(name) + text[i:]
+		}
+		if r == '\n' {
+			break
+		}
+	}
+	return requoted
 }

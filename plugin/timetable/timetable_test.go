@@ -16,7 +16,7 @@ import (
 
 const example = "Old Mine: load raw_iron full; Smelter: unload, load iron_ingot; Depot: fuel; Town: 20; Harbour"
 
-var stations = []string{"Old Mine", "Smelter", "Depot", "Town", "Harbour", "King's Cross", "Pier: 1; East", "港"}
+var stations = []string{"Old Mine", "Smelter", "Depot", "Town", "Harbour", "King's Cross", "Pier: 1; East", "港", "Gate: North", "Town: 20"}
 
 func ExampleParseFor() {
 	stations := []string{"Old Mine", "Harbour"}
@@ -63,6 +63,12 @@ var typed = map[string]string{
 	"King’s\u00a0Cross\u200b":           "King's Cross",
 	`"Pier: 1; East": 5; "Town"`:        `"Pier: 1; East": 5; Town`,
 	"“pier：1；east” : 5; ‘King’s Cross’": `"Pier: 1; East": 5; King's Cross`,
+
+	// Dragonfly takes some of the quotes out of a command.
+	`gate:north; Pier: 1; East: 5; Town`: `"Gate: North"; "Pier: 1; East": 5; Town`,
+	`Gate: North": 5; "Pier: 1; East`:    `"Gate: North": 5; "Pier: 1; East"`,
+	`Town"; Depot`:                       "Town; Depot",
+	`Town: 20; "Town: 20"`:               `Town: 20; "Town: 20"`,
 }
 
 func TestTypedTextReadsAsCleanText(t *testing.T) {
@@ -79,7 +85,9 @@ var mistakes = map[string]string{
 	"{{.Stop}}":               `stop 1: there is no station "{{.Stop}}"`,
 	"Town; : fuel":            `stop 2: the station's name is missing`,
 	`""`:                      `stop 1: the station's name is missing`,
-	`Town; "Pier: 1; East`:    `stop 2: the quote before the station's name is never closed`,
+	`"Town; Depot"`:           `stop 1: there is no station "Town; Depot". Did you mean "Depot"?`,
+	"Gate: North: feul":       `stop 1, step 1: "feul" is not a number of seconds, load, unload, fuel or signal. Did you mean "fuel"?`,
+	`Town; "Pier: 2; West`:    `stop 2: the quote before the station's name is never closed`,
 	"Town: 5, laod coal":      `stop 1, step 2: "laod coal" is not a number of seconds, load, unload, fuel or signal. Did you mean "load"?`,
 	"Town: -5":                `stop 1, step 1: "-5" is not a number of seconds, load, unload, fuel or signal`,
 	"Town: 3600.1":            `stop 1, step 1: a train can wait 3600 seconds at most`,

@@ -24,6 +24,7 @@ func TestTimetablePlayed(t *testing.T) {
 	line := w.Wall(w.LayAt(testkit.Origin.Add(cube.Pos{-8, 0, 0}), "E24"))
 	branch := w.Wall(w.LayAt(line[12].Pos().Side(cube.FaceSouth), "S10"))
 	w.OpenStation(line[22], "Town\n1")
+	w.OpenStation(line[18], "Gate: North\n1")
 	mine := branch[8].Pos().Side(cube.FaceEast)
 	w.StandSign(mine, testkit.Sign("[station]\nOld Mine\n1"))
 
@@ -45,7 +46,7 @@ func TestTimetablePlayed(t *testing.T) {
 	}
 
 	ask("/train timetable old mine: 1; Twon", `stop 2: there is no station "Twon". Did you mean "Town"?`)
-	ask(`/train timetable Town; """Gate: North""" ; Town`, `stop 2: there is no station "Gate: North"`)
+	ask(`/train timetable "Gate: North"; Town; Gate: North: 5`, `now runs: "Gate: North"; Town; "Gate: North": 5`)
 	ask("/train timetable 99 Town", "no train 99")
 	ask("/train timetable old mine: 1; town: 600;", "Train 1 now runs: Old Mine: 1; Town: 600")
 	ask("/train start", "Started")

@@ -202,7 +202,7 @@ func (j *Journey) idle() bool {
 	case !j.engine.Fire().Lit || j.driving.on:
 		return true
 	case j.routed:
-		return j.state.Calling && (j.state.Once || j.state.Wait > longStopTicks)
+		return j.state.stays() || j.state.Calling && j.state.Wait > longStopTicks
 	}
 	return j.call.Standing && j.call.Wait > longStopTicks
 }
@@ -393,7 +393,7 @@ func (j *Journey) Describe(s *locomotive.Summary) {
 		// It has arrived in this very tick.
 		s.Status = locomotive.AtStation
 	}
-	if !j.state.Calling || !j.state.Once {
+	if !j.state.stays() {
 		s.Destination = j.state.Stops[next].Station
 	}
 }

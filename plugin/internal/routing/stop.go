@@ -120,6 +120,11 @@ func (j *Journey) stay(tx *vehicle.Tx) {
 		}
 		return
 	}
+	if s.stays() && j.atPlatform() {
+		s.Next = (s.Next + 1) % len(s.Stops)
+		j.begin(0)
+		return
+	}
 	// A handler that changes the timetable ends the call itself.
 	if !j.engine.Fire().Lit || !j.MayDepart(tx, j.state.Stops[s.Next].Station) || !s.Calling {
 		return
@@ -128,6 +133,15 @@ func (j *Journey) stay(tx *vehicle.Tx) {
 	if j.train != nil {
 		j.control.dispatcher.Depart(j.train)
 	}
+}
+
+// atPlatform reports whether the train is still beside a sign of its stop.
+func (j *Journey) atPlatform() bool {
+	if !j.placed() {
+		return false
+	}
+	_, ok := j.train.Platform()
+	return ok
 }
 
 // signalled reports whether there is a signal at the sign of the train's stop, or that sign has gone.

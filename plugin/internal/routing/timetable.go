@@ -40,6 +40,11 @@ type Stop struct {
 	Sign   cube.Pos
 }
 
+// stays reports whether the train is at a station and has no other to go to.
+func (s *State) stays() bool {
+	return s.Calling && !slices.ContainsFunc(s.Stops, func(stop Stop) bool { return stop.Station != s.Stops[0].Station })
+}
+
 // State returns what is to be saved of j.
 func (j *Journey) State() State {
 	s := j.state
@@ -80,22 +85,15 @@ func (j *Journey) Go(tx *vehicle.Tx, station string, author uuid.UUID) error {
 
 func (j *Journey) route(tx *vehicle.Tx, text string, author uuid.UUID, once bool) error {
 	c, here := j.control, cube.PosFromVec3(j.engine.Locomotive().Position())
-	t, err := timetable.Parse(text)
-	if err != nil {
-		return err
-	}
-	if railway := &tx.Rules.Railway; len(t) > 0 && (!railway.Timetables || !railway.Stations) {
+	t, err := c.parse(text)
+	if railway := &tx.Rules.Railway; (err != nil || len(t) > 0) && (!railway.Timetables || !railway.Stations) {
 		return lang.TimetablesOff.Err()
 	}
-	if slices.ContainsFunc(t, func(s timetable.Stop) bool { return len(c.named(s.Station)) == 0 }) {
+	if err != nil {
 		// A host may have put up the sign in this very transaction.
 		c.keeper.ScanLoaded(tx.Tx, terrain.ChunkOf(here))
+		t, err = c.parse(text)
 	}
-	var names []string
-	for _, s := range c.Stations() {
-		names = append(names, s.Name)
-	}
-	t, err = timetable.ParseFor(text, names)
 	if err != nil {
 		return err
 	}
@@ -109,6 +107,15 @@ func (j *Journey) route(tx *vehicle.Tx, text string, author uuid.UUID, once bool
 	j.state = s
 	j.reset()
 	return nil
+}
+
+// parse reads a timetable of the stations that are known.
+func (c *Control) parse(text string) (timetable.Timetable, error) {
+	var names []string
+	for _, s := range c.Stations() {
+		names = append(names, s.Name)
+	}
+	return timetable.ParseFor(text, names)
 }
 
 // meant returns the one of stations that author wrote, or else the one nearest to a place.

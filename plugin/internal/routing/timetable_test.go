@@ -384,3 +384,21 @@ func TestHandlersMayChangeTheTrain(t *testing.T) {
 		}
 	}
 }
+
+func TestTrainWithOneStationStaysThere(t *testing.T) {
+	for _, stops := range []string{"Halt", "Halt: 0; Halt: 1"} {
+		r := newRailway(t)
+		r.wye()
+		s := r.add(15, 0, east, 1, stops)
+		r.awaitCalls(s, 1)
+		fuel := s.Summary().Fuel
+		if r.run(200); len(s.calls) != 1 || s.Summary().Fuel != fuel || s.Summary().Destination != "" {
+			t.Fatalf("%q: %d calls, and %v of fuel burnt\n%v", stops, len(s.calls), fuel-s.Summary().Fuel, r)
+		}
+		r.Set(at(25, -1), nil)
+		r.station(60, -1, "Halt")
+		if r.awaitCalls(s, 2); s.cell().X() != 60 {
+			t.Fatalf("it did not follow the sign\n%v", r)
+		}
+	}
+}
