@@ -21,6 +21,14 @@ type stop struct {
 	askAt int
 	// told is the holdup that riders last heard of. A slow farm brings it back after every item.
 	told locomotive.Holdup
+	// stuck is the problem that they last heard of.
+	stuck standstill
+}
+
+// standstill is a problem, and the reading of the odometer when the train had it.
+type standstill struct {
+	problem locomotive.Problem
+	head    float64
 }
 
 // Serve does what is due once the train has moved. Handlers run here, and may do anything.
@@ -200,7 +208,11 @@ func (j *Journey) report(tx *vehicle.Tx) {
 	if j.problem == known || j.problem.Kind == locomotive.NoProblem {
 		return
 	}
-	j.TellStuck(tx, j.problem)
+	// Points on a redstone clock bring a problem back with every beat.
+	if now := (standstill{j.problem, j.engine.Trail().Head}); now != j.stop.stuck {
+		j.stop.stuck = now
+		j.TellStuck(tx, j.problem)
+	}
 }
 
 // TellStuck tells the riders and the host of a problem.

@@ -402,3 +402,22 @@ func TestTrainWithOneStationStaysThere(t *testing.T) {
 		}
 	}
 }
+
+func TestProblemThatComesAndGoesIsToldOnce(t *testing.T) {
+	r := newRailway(t)
+	r.wye()
+	s := r.add(15, 0, east, 1, "C; A")
+	missing := r.Block(at(40, 20))
+	// The train has no way to go, whether or not the rail is there.
+	r.add(28, 0, east, 1, "Halt")
+	r.run(200)
+	for range 5 {
+		r.Set(at(40, 20), nil)
+		r.until(600, "the gap is known", func() bool { return s.Summary().Problem.Kind == locomotive.TrackEnds })
+		r.Set(at(40, 20), missing)
+		r.until(100, "it is mended", func() bool { return s.Summary().Problem.Kind == locomotive.NoProblem })
+	}
+	if len(s.problems) != 1 {
+		t.Errorf("it was stuck %d times without moving", len(s.problems))
+	}
+}
