@@ -86,6 +86,8 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 		return nil, nil, fmt.Errorf("no listener came up: %w", errors.Join(failures...))
 	}
 	t.sim.Hub.Player = srv.Player
+	t.home = srv.World()
+	t.applyGameMode(c.Settings)
 	for i, w := range worlds {
 		sims[i].Start(w, srv.World(), saveInterval)
 	}

@@ -19,6 +19,8 @@ type Trains struct {
 	conf   Config
 	signIn bool
 	sim    *sim.Server
+	// home is the world that new players join, or nil if there is no server.
+	home *world.World
 }
 
 // New returns a Trains with no server, whose worlds all come from NewWorld: for
@@ -59,7 +61,14 @@ func (t *Trains) Apply(s config.Settings) error {
 		return err
 	}
 	t.sim.Apply(s)
+	t.applyGameMode(s)
 	return nil
+}
+
+func (t *Trains) applyGameMode(s config.Settings) {
+	if mode, ok := s.NewPlayers.GameMode.Mode(); ok && t.home != nil {
+		t.home.SetDefaultGameMode(mode)
+	}
 }
 
 // Reload reads the file that the settings came from again, and the language files beside

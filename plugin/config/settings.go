@@ -20,6 +20,8 @@ type Settings struct {
 	Carts Carts
 	// Railway governs trains that run without a driver.
 	Railway Railway
+	// NewPlayers governs players who join for the first time.
+	NewPlayers NewPlayers
 	// Saving governs when carts are written to disk.
 	Saving Saving
 }

@@ -27,6 +27,13 @@ func (e *engine) couple(tx *vehicle.Tx, land railphysics.World, trailers int) {
 		if !ok {
 			return
 		}
+		if !e.loco.MayPull(next.Cart) {
+			if e.refused != next.Cart.ID() {
+				e.refused = next.Cart.ID()
+				e.loco.RefuseToPull(next.Cart)
+			}
+			return
+		}
 		ctx, revision := tx.Event(), e.revision
 		e.handler().HandleCouple(ctx, e.Train(), (*cart.Cart)(next.Cart))
 		if ctx.Cancelled() {

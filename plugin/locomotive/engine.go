@@ -23,7 +23,7 @@ type engine struct {
 	fire    Fire
 	handler func() Handler
 	// describe, if not nil, adds to a Summary.
-	describe func(*Summary)
+	describe func(Summary) Summary
 
 	limit speedLimit
 	// waited counts the ticks for which it has been held up.
@@ -42,6 +42,8 @@ type engine struct {
 	revision, turns int
 	leashes         leash.Chain
 	tender          tender
+	// refused is the last cart that a lock kept from coupling, so that this is told once.
+	refused int64
 }
 
 // NewEngine returns the Engine of the furnace cart loco, for the plugin's own use.
@@ -52,7 +54,7 @@ func NewEngine(loco *vehicle.Cart, handler func() Handler) Engine {
 }
 
 // DescribeWith has f add to every Summary of the train.
-func (e *engine) DescribeWith(f func(*Summary)) { e.describe = f }
+func (e *engine) DescribeWith(f func(Summary) Summary) { e.describe = f }
 
 // Train returns e as hosts see it.
 func (e *engine) Train() *Train { return (*Train)(e) }

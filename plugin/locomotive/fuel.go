@@ -4,6 +4,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 )
 
@@ -42,7 +43,9 @@ func (e *engine) Feed(tx *vehicle.Tx, p *player.Player) {
 			p.SetHeldItems(left, offHand)
 		}
 	}
-	e.Train().Start(tx.Tx)
+	if !e.fire.Stopped || e.loco.Permit(p, owner.Stop) {
+		e.Train().Start(tx.Tx)
+	}
 }
 
 func fuelOf(s item.Stack) item.FuelInfo {

@@ -101,7 +101,7 @@ func (e *engine) Summary() Summary {
 		s.Status = Stopped
 	}
 	if e.describe != nil {
-		e.describe(&s)
+		return e.describe(s)
 	}
 	return s
 }

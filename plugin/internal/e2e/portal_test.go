@@ -77,7 +77,7 @@ func TestRiderStaysSeatedThroughTheNetherAndBack(t *testing.T) {
 	s, heard := newSite(t), &callCounter{}
 	s.Trains.Handle(heard)
 	rider := s.join("Rider", world.GameModeSurvival, s.at(3, 0, 2))
-	away, below := s.join("Away", world.GameModeSurvival, s.at(192, 0, 4)), s.join("Below", world.GameModeSurvival, s.at(8, 0, 4))
+	away, below := s.join("Away", world.GameModeSurvival, s.at(194, 0, 4)), s.join("Below", world.GameModeSurvival, s.at(8, 0, 4))
 	below.Do(func(tx *world.Tx, p *player.Player) {
 		h := tx.RemoveEntity(p)
 		s.Nether.World.Do(func(tx *world.Tx) { portal.Stand(tx, h, s.at(8, 0, 4).Vec3Middle()) })
@@ -85,7 +85,7 @@ func TestRiderStaysSeatedThroughTheNetherAndBack(t *testing.T) {
 	below.Expect("the Nether", func(v *bot.View) bool { return v.Dimension == world.Nether && v.Chunks() > 9 })
 	train, carts := s.coldTrain(s.netherShortcut()[13], testkit.Minecarts(7)...)
 	// Writing a sign is how track that no train stands on gets known at once.
-	away.Do(func(tx *world.Tx, p *player.Player) { s.Overworld.Hub().SignWritten(tx, p, s.at(199, 0, 1)) })
+	away.Must(away.WriteSign(s.ctx(), s.at(199, 0, 1), "[station]", "Away", "1 s"))
 	rider.board(carts[7])
 
 	expectations := []func(){

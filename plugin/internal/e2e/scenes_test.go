@@ -20,11 +20,16 @@ func TestPlay(t *testing.T) {
 	if testkit.RunAlone(t) {
 		return
 	}
+	s := newSite(t)
+	s.Trains.Handle(gaoler{})
+	playSideBySide(t, s, slices.Concat(ridingScenes, featureScenes, windowScenes, lookScenes, badPacketScenes))
+}
+
+func playSideBySide(t *testing.T, first *site, scenes []act) {
 	const apart, atOnce = 2048, 12
 	var wg sync.WaitGroup
-	turns, next := make(chan struct{}, atOnce), *newSite(t)
-	next.Trains.Handle(gaoler{})
-	for _, scene := range slices.Concat(ridingScenes, featureScenes, windowScenes, lookScenes, badPacketScenes) {
+	turns, next := make(chan struct{}, atOnce), *first
+	for _, scene := range scenes {
 		next.origin[2] += apart
 		s := next
 		turns <- struct{}{}

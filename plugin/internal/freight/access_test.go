@@ -4,23 +4,19 @@ import (
 	"testing"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/google/uuid"
 )
 
 // writeSign has a new player write the sign of Yard, and returns them.
 func (y *yard) writeSign(text string) (writer uuid.UUID) {
-	y.StandSign(y.sign, testkit.Sign("[station]\n"+text))
 	p := y.Player(testkit.At(0, 1, 5).Vec3(), world.GameModeCreative)
-	p.Do(func(tx *world.Tx, p *player.Player) {
-		y.Hub().SignWritten(tx, p, y.sign)
-		writer = p.UUID()
-	})
-	return writer
+	p.Edit(wire.Edit{Kind: wire.Write, Pos: y.sign}, func() { y.StandSign(y.sign, testkit.Sign("[station]\n"+text)) })
+	return p.UUID()
 }
 
 // lockFor makes the train a player's, and locks it.

@@ -6,7 +6,7 @@ import "github.com/df-mc/dragonfly/server/block/cube"
 var (
 	CommandDescription = text("command.description", "Inspects and controls minecart trains.")
 	UnknownCommand     = text1[string]("command.unknown", `There is no command {{printf "%q" .Name}}. Try /train.`, "Name")
-	OperatorsOnly      = text("command.operatorsOnly", "You are not permitted to do that: it is for operators. You may use /train info.")
+	OperatorsOnly      = text("command.operatorsOnly", "You are not permitted to do that: it is for operators. /train help lists what you may do.")
 )
 
 // Finding the train that a command is about.

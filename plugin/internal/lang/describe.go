@@ -35,6 +35,7 @@ var (
 // TrainLine is the line that stands for a train in /train info and list.
 type TrainLine struct {
 	ID       int64
+	Name     string
 	World    Text
 	Position cube.Pos
 	Carts    int
@@ -51,7 +52,7 @@ var trainLine = declare(i18n.Message{
 
 // Text returns the line.
 func (l TrainLine) Text() Text {
-	return trainLine.with(l.ID, l.World, l.Position, Carts(l.Carts), l.Speed, l.Fuel, l.Status)
+	return trainLine.with(TrainCalled(l.ID, l.Name), l.World, l.Position, Carts(l.Carts), l.Speed, l.Fuel, l.Status)
 }
 
 // StatsLine is the line that stands for a world in /train stats.

@@ -17,7 +17,7 @@ var (
 	MayNotRename   = text1[Text]("owner.mayNotRename", "This train is not yours: only {{.Owner}} and those they trust may name it.", "Owner")
 	MayNotCommand  = text1[Text]("owner.mayNotCommand", "That train is not yours: only {{.Owner}} and those they trust may command it from afar.", "Owner")
 
-	NotAtHand      = text("owner.notAtHand", "That train is not yours: go to it first.")
+	NotAtHand      = text("owner.notAtHand", "You are not permitted to do that from afar, since the train is not yours.")
 	LockedByServer = text("owner.lockedByServer", "This train is locked: only operators may do that.")
 	UnknownPlayer  = text("owner.unknownPlayer", "its owner")
 	// Refused is the reason for a refusal as the chat shows it.

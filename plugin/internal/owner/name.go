@@ -23,11 +23,17 @@ func ParseName(typed string) (string, error) {
 
 // Shorten returns any text as a name: plain, and cut off at MaxName.
 func Shorten(text string) string {
-	if text == "" {
-		return ""
+	if simple(text) {
+		return text
 	}
 	name := []rune(plain(text))
 	return strings.TrimSpace(string(name[:min(len(name), MaxName)]))
+}
+
+// simple reports whether s is a name as it stands. Most are, and then cost no allocation.
+func simple(s string) bool {
+	odd := func(r rune) bool { return r == '§' || !unicode.IsPrint(r) }
+	return utf8.RuneCountInString(s) <= MaxName && !strings.ContainsFunc(s, odd) && !strings.Contains(s, "  ") && strings.TrimSpace(s) == s
 }
 
 // plain returns s on one line, without what would restyle or reorder the text around it.

@@ -110,6 +110,9 @@ func (c *Control) watchOn(sections ...*track.Section) {
 	}
 }
 
+// LocalStations is Stations without those beyond the portals.
+func (c *Control) LocalStations() []track.Station { return c.network.Stations() }
+
 // Stations returns every station that is known, here or beyond the portals, in order of name.
 func (c *Control) Stations() []track.Station {
 	all := c.network.Stations()

@@ -14,6 +14,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/timetable"
@@ -310,8 +311,7 @@ func TestArrivalNamesTheRiders(t *testing.T) {
 
 // write has p write on the sign at a place.
 func (r *railway) write(p testkit.Player, x, z int, text string) {
-	r.station(x, z, text)
-	p.Do(func(tx *world.Tx, p *player.Player) { r.Hub().SignWritten(tx, p, at(x, z)) })
+	p.Edit(wire.Edit{Kind: wire.Write, Pos: at(x, z)}, func() { r.station(x, z, text) })
 }
 
 func TestStopKeepsToTheStationThatWasMeant(t *testing.T) {

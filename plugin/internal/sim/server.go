@@ -15,7 +15,6 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/chunkloader"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/routing"
-	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
@@ -38,6 +37,7 @@ type Server struct {
 	Owners  *owner.Registry
 	places  chunkloader.Pool
 	permits routing.Permits
+	log     *slog.Logger
 
 	// mu is held to replace what the two pointers hold, which worlds read freely.
 	mu     sync.Mutex
@@ -56,7 +56,7 @@ type policy struct {
 
 // NewServer returns a Server with no worlds.
 func NewServer(settings config.Settings, h Handler, log *slog.Logger) *Server {
-	s := &Server{Hub: wire.NewHub()}
+	s := &Server{Hub: wire.NewHub(), log: log}
 	s.Saver = store.NewSaver(log, s.Hub)
 	s.Owners = s.Saver.Owners
 	s.Hub.Joined = func(p *player.Player) { s.Owners.Meet(p) }
@@ -64,16 +64,8 @@ func NewServer(settings config.Settings, h Handler, log *slog.Logger) *Server {
 	s.setPolicy(settings, h)
 	s.Hub.BlockOpened = func(tx *world.Tx, pos cube.Pos) { terrain.MarkAround(tx, pos) }
 	s.Hub.BlockClicked = s.blockClicked
-	s.Hub.SignWritten = s.signWritten
+	s.Hub.Editing = s.editing
 	return s
-}
-
-func (s *Server) signWritten(tx *world.Tx, p *player.Player, pos cube.Pos) {
-	if w := s.worldOf(tx.World()); w != nil && s.rules().Railway.Stations {
-		w.track.Written(tx, pos, p.UUID())
-		w.wake()
-		station.Review(tx, p, pos)
-	}
 }
 
 // Settings returns the settings in force.

@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/timetable"
@@ -22,21 +23,41 @@ func (s *Server) trainByID(worldTx *world.Tx, id int64) (*train, *vehicle.Tx, er
 }
 
 // SetTimetable gives a train the timetable in text. author, who may be uuid.Nil, settles which
-// station a name means.
+// station a name means. A player needs leave to route the train, and locks it.
 func (s *Server) SetTimetable(worldTx *world.Tx, id int64, text string, author uuid.UUID) error {
 	t, tx, err := s.trainByID(worldTx, id)
 	if err != nil {
 		return err
 	}
+	if err := t.mayRoute(author); err != nil {
+		return err
+	}
 	t.Wake(tx)
 	t.world.chartBeyond()
-	return t.journey.SetTimetable(tx, text, author)
+	if err := t.journey.SetTimetable(tx, text, author); err != nil {
+		return err
+	}
+	if len(t.journey.Timetable()) > 0 {
+		t.Locomotive().TimetableGiven(s.Owners.Absent(author))
+	}
+	return nil
+}
+
+// mayRoute returns why author may not route t. uuid.Nil is the host or the console.
+func (t *train) mayRoute(author uuid.UUID) error {
+	if author == uuid.Nil {
+		return nil
+	}
+	return t.Locomotive().Check(t.world.server.Owners.Absent(author), owner.Route)
 }
 
 // Go sends a train to one station, where it stays.
 func (s *Server) Go(worldTx *world.Tx, id int64, station string, author uuid.UUID) error {
 	t, tx, err := s.trainByID(worldTx, id)
 	if err != nil {
+		return err
+	}
+	if err := t.mayRoute(author); err != nil {
 		return err
 	}
 	t.Wake(tx)

@@ -35,15 +35,18 @@ type train struct {
 	// claimed is set once it has told other trains where it stands, and asleep while it
 	// has no entities and nothing to do.
 	claimed, asleep bool
+	// stuckSeconds counts how long it has been stuck, until that is reported.
+	stuckSeconds int
 }
 
 func (w *World) newTrain(loco *vehicle.Cart) vehicle.Train {
 	t := &train{world: w, Engine: locomotive.NewEngine(loco, func() locomotive.Handler { return w.server.handler() })}
 	t.journey.Join(w.routing, &t.Engine, &t.call)
 	t.controls = driving.NewControls(&t.Engine, &t.journey)
-	t.DescribeWith(func(s *locomotive.Summary) {
-		t.journey.Describe(s)
-		t.describePortal(s)
+	t.DescribeWith(func(s locomotive.Summary) locomotive.Summary {
+		t.journey.Describe(&s)
+		t.describePortal(&s)
+		return s
 	})
 	w.trains, w.byID[loco.ID()] = append(w.trains, t), t
 	// The survey then has a tick's start on the train.
@@ -176,6 +179,8 @@ func (t *train) endTick(tx *vehicle.Tx) (busy bool) {
 	t.world.server.places.Keep(tx, &t.ticket, &t.needs)
 	busy = unattended && t.Active() || !t.ticket.Idle()
 	// Another train may power the rail of a parked one without loading all of its land.
-	t.asleep = !busy && !t.Locomotive().Attached() && !t.Fire().Parked
+	drowsy := !busy && !t.Locomotive().Attached() && !t.Fire().Parked
+	counting := t.watchStuck(tx, drowsy)
+	t.asleep, busy = drowsy && !counting, busy || counting
 	return busy
 }

@@ -61,6 +61,14 @@ func NewSaver(log *slog.Logger, clients Clients) *Saver {
 	return sv
 }
 
+// Request has the worlds saved soon, and reports whether any is saved at all.
+func (sv *Saver) Request() bool {
+	sv.mu.Lock()
+	defer sv.mu.Unlock()
+	sv.request()
+	return len(sv.ticking()) > 0
+}
+
 // request has the worlds saved soon. sv.mu must be held.
 func (sv *Saver) request() {
 	sv.requested++

@@ -2,6 +2,7 @@ package traincommand
 
 import (
 	"context"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,18 +16,38 @@ import (
 type answer struct {
 	output *cmd.Output
 	reader lang.Reader
+	// chat is the player who ran it, while that is in progress.
+	chat *player.Player
 }
 
 // answerTo returns an answer for src that is written to o.
 func answerTo(src cmd.Source, o *cmd.Output) answer {
+	p, _ := src.(*player.Player)
 	if r, ok := src.(lang.Reader); ok {
-		return answer{o, lang.Locale(r.Locale())}
+		return answer{o, lang.Locale(r.Locale()), p}
 	}
-	return answer{o, lang.Server}
+	return answer{o, lang.Server, p}
 }
 
-func (a answer) print(t lang.Text)  { a.output.Print(t.For(a.reader)) }
-func (a answer) refuse(t lang.Text) { a.output.Error(t.For(a.reader)) }
+// garbles reports whether the reader's client would spoil s as a command's output, which it
+// translates. It shows the chat as it is.
+func (a answer) garbles(s string) bool { return a.chat != nil && strings.Contains(s, "%") }
+
+func (a answer) print(t lang.Text) {
+	if s := t.For(a.reader); a.garbles(s) {
+		a.chat.Message(s)
+	} else {
+		a.output.Print(s)
+	}
+}
+
+func (a answer) refuse(t lang.Text) {
+	if s := t.For(a.reader); a.garbles(s) {
+		a.chat.Message(lang.Refused(t).For(a.reader))
+	} else {
+		a.output.Error(s)
+	}
+}
 
 // report adds err as a sentence, unless it is nil.
 func (a answer) report(err error) {
@@ -39,7 +60,7 @@ func (a answer) report(err error) {
 	if last, _ := utf8.DecodeLastRuneInString(reason); !unicode.Is(unicode.Sentence_Terminal, last) {
 		sentence += "."
 	}
-	a.output.Error(sentence)
+	a.refuse(lang.Verbatim(sentence))
 }
 
 // background runs a job that may wait for worlds or the disk, and gets its answer to
@@ -51,7 +72,7 @@ func background(src cmd.Source, a answer, tx *world.Tx, job func(a answer) error
 	}
 	send := replyTo(src, tx.World())
 	go func() {
-		late := answer{&cmd.Output{}, a.reader}
+		late := answer{output: &cmd.Output{}, reader: a.reader}
 		late.report(job(late))
 		send(late.output)
 	}()

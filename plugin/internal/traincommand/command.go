@@ -25,29 +25,49 @@ type Host struct {
 // New returns /train, acting on the trains of h.
 func New(h Host) cmd.Command {
 	r := railway{h}
-	op := restricted{r}
-	subcommands := []cmd.Runnable{
+	all, op := open{r}, restricted{r}
+	return cmd.New("train", lang.CommandDescription.For(lang.Server), nil,
 		openCab{r},
-		info{restricted: op},
-		infoByID{restricted: op},
-		list{restricted: op},
+		info{open: all},
+		infoByID{open: all},
+		list{open: all},
+		listStuck{open: all},
+		listByOwner{open: all},
+		listByStation{open: all},
+		goTo{open: all},
+		setTimetable{open: all},
+		stop{open: all},
+		start{open: all},
+		rename{open: all},
+		lock{open: all},
+		unlock{open: all},
+		trust{open: all},
+		untrust{open: all},
+		stations{restricted: op},
+		stopAll{restricted: op},
+		startAll{restricted: op},
 		teleport{restricted: op},
 		spawn{restricted: op},
 		spawnAt{restricted: op},
-		stop{restricted: op},
-		start{restricted: op},
-		setTimetable{restricted: op},
-		goTo{restricted: op},
 		remove{restricted: op},
 		stats{restricted: op},
+		save{restricted: op},
 		reload{restricted: op},
-	}
-	others := guest{railway: r, subcommands: namesOf(subcommands)}
-	return cmd.New("train", lang.CommandDescription.For(lang.Server), nil, append(subcommands, others)...)
+		help{restricted: op},
+		guestHelp{railway: r},
+	)
 }
 
 // railway is embedded by every subcommand.
 type railway struct{ host Host }
+
+// open is embedded by the subcommands that any player may run. The owners' check then decides.
+type open struct{ railway }
+
+func (r open) Allow(src cmd.Source) bool {
+	_, isPlayer := src.(*player.Player)
+	return isPlayer || r.operator(src)
+}
 
 // restricted is embedded by the subcommands that only operators may run or see.
 type restricted struct{ railway }

@@ -101,28 +101,40 @@ func TestCommandPermissions(t *testing.T) {
 		}
 		return subs
 	}
-	if got := offered(guest); !slices.Equal(got, []string{"info"}) {
+	const open = "info info list list list list go timetable stop start name lock unlock trust untrust "
+	if got := strings.Join(offered(guest), " "); got != open+"help" {
 		t.Errorf("a guest is offered %q", got)
 	}
-	if got := strings.Join(offered(op), " "); got != "info info list tp spawn spawn stop start timetable go remove stats reload" {
+	if got := strings.Join(offered(op), " "); got != open+"stations stop start tp spawn spawn remove stats save reload help" {
 		t.Errorf("an operator is offered %q", got)
 	}
 
+	d.standing(d.Overworld, cube.Pos{500, 64, 8})
 	d.aim(guest, cube.Pos{15, 64, 8})
-	for _, sub := range []string{"info 1", "list", "tp 1", "spawn 0", "spawn 0 30 64 8 east", "stop", "start", "start 1", "timetable A", "go A", "remove", "stats", "reload"} {
+	for _, sub := range []string{
+		"tp 1", "spawn 0", "spawn 0 30 64 8 east", "remove", "stats", "reload", "stations", "stop all", "START  all", "save", "STATS x",
+		"info 2", "start 2", "lock 2", "name 2 Mine", "timetable 2 A", "go 2 A",
+	} {
 		d.ask(guest, "/train "+sub, "not permitted")
 	}
-	d.ask(guest, "/train LIST x", "not permitted")
-	for _, line := range []string{"/train", "/train ", "/train help", `/train "`} {
-		out, err := guest.Command(testkit.Context(t), line)
-		guest.Must(err)
-		if answer := strings.Join(append(out.Lines, out.Errors...), "\n"); !strings.Contains(answer, "/train info") || strings.Count(answer, "/train") != 1 {
-			t.Errorf("%q tells a guest %q", line, answer)
+	d.ask(guest, "/train list", "You have no trains")
+	d.ask(guest, "/train stop soon", `^/train stop \[id\]: `)
+	// The help has a line for each subcommand that is offered, and for no other.
+	for _, b := range []testkit.Bot{guest, op} {
+		out, err := b.Command(testkit.Context(t), "/train help")
+		b.Must(err)
+		helped := []string{"help"}
+		for _, line := range out.Lines[:len(out.Lines)-1] {
+			helped = append(helped, strings.TrimSuffix(strings.Fields(line)[1], ":"))
+		}
+		if got, want := slices.Compact(slices.Sorted(slices.Values(helped))), slices.Compact(slices.Sorted(slices.Values(offered(b)))); !slices.Equal(got, want) {
+			t.Errorf("the help covers %q, want %q", got, want)
 		}
 	}
+	d.ask(guest, `/train "`, "/train lock")
 	d.ask(op, "/train", "/train reload")
 	d.Overworld.Do(func(tx *world.Tx) {
-		if list := d.Trains.List(tx); len(list) != 1 || train.Fire().Lit {
+		if list := d.Trains.List(tx); len(list) != 2 || train.Fire().Lit || list[1].Status != locomotive.Stopped || list[1].Locked {
 			t.Errorf("a guest changed the railway to %v", list)
 		}
 	})

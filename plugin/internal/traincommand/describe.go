@@ -1,7 +1,9 @@
 package traincommand
 
 import (
-	"fmt"
+	"cmp"
+
+	"github.com/google/uuid"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -28,10 +30,23 @@ func (r railway) describe(w *world.World, s locomotive.Summary) lang.Text {
 	if s.Destination != "" {
 		status = lang.BoundFor(status, s.Destination)
 	}
-	return lang.TrainLine{
-		ID: s.ID, World: r.worldName(w), Position: cube.PosFromVec3(s.Position),
+	line := lang.TrainLine{
+		ID: s.ID, Name: s.Name, World: r.worldName(w), Position: cube.PosFromVec3(s.Position),
 		Carts: s.Trailers + 1, Speed: s.Speed, Fuel: s.Fuel, Status: status,
 	}.Text()
+	line = r.withOwner(line, s.Owner)
+	if s.Locked {
+		line = lang.LockedLine(line)
+	}
+	return line
+}
+
+// withOwner returns line with the name of an owner, unless that is uuid.Nil.
+func (r railway) withOwner(line lang.Text, id uuid.UUID) lang.Text {
+	if id == uuid.Nil {
+		return line
+	}
+	return lang.OwnedBy(line, lang.Verbatim(cmp.Or(r.host.Owners.Name(id), id.String())))
 }
 
 // whyHalted says why a lit train does not have the land ahead of it loaded.
@@ -52,19 +67,7 @@ func (r railway) whyHalted() lang.Text {
 // worldName returns the dimension of w, and also its name unless it is the first of that dimension.
 func (r railway) worldName(w *world.World) lang.Text {
 	if first, _ := r.firstWorld(w.Dimension()); first == w {
-		return dimensionName(w.Dimension())
+		return lang.Dimension(w.Dimension())
 	}
-	return lang.NamedWorld(dimensionName(w.Dimension()), w.Name())
-}
-
-func dimensionName(dim world.Dimension) lang.Text {
-	switch dim {
-	case world.Overworld:
-		return lang.Overworld
-	case world.Nether:
-		return lang.Nether
-	case world.End:
-		return lang.End
-	}
-	return lang.Verbatim(fmt.Sprint(dim))
+	return lang.NamedWorld(lang.Dimension(w.Dimension()), w.Name())
 }

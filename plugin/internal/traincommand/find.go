@@ -8,40 +8,54 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 // action is what a subcommand does, in the world of its train.
 type action func(tx *world.Tx, t *locomotive.Train, a answer) error
 
-// act applies do to the train with the ID given, or else to the one that src rides or looks at.
-func (r railway) act(src cmd.Source, a answer, tx *world.Tx, which cmd.Optional[int64], do action) {
+// act applies do to the train with the ID given, or else to the one that src rides or looks at,
+// if src may do that kind of thing to it.
+func (r railway) act(src cmd.Source, a answer, tx *world.Tx, which cmd.Optional[int64], kind owner.Action, do action) {
 	if id, given := which.Load(); given {
-		r.actByID(src, a, tx, id, do)
+		r.actByID(src, a, tx, id, kind, do)
 	} else {
-		r.actOn(src, a, tx, 0, do)
+		r.actOn(src, a, tx, 0, kind, do)
 	}
 }
 
+func (r railway) actByID(src cmd.Source, a answer, tx *world.Tx, id int64, kind owner.Action, do action) {
+	by := r.callerOf(src)
+	checked := func(tx *world.Tx, t *locomotive.Train, a answer) error {
+		if err := cmp.Or(locomotiveOf(t).Check(by.Actor, kind), by.reach(tx.World(), t.Summary())); err != nil {
+			return err
+		}
+		// Only now is its land loaded, which a stranger must not be able to cause.
+		r.host.Train(tx, id)
+		return do(tx, t, a)
+	}
+	if r.isLocal(tx, id) {
+		a.report(r.actHere(tx, id, a, checked))
+		return
+	}
+	background(src, a, tx, func(a answer) error { return r.actInAnyWorld(id, a, checked) })
+}
+
 // actOn is like act, with 0 for no ID.
-func (r railway) actOn(src cmd.Source, a answer, tx *world.Tx, id int64, do action) {
+func (r railway) actOn(src cmd.Source, a answer, tx *world.Tx, id int64, kind owner.Action, do action) {
 	if id != 0 {
-		r.actByID(src, a, tx, id, do)
+		r.actByID(src, a, tx, id, kind, do)
 		return
 	}
 	t, err := r.targetTrain(src)
 	if err == nil {
+		err = locomotiveOf(t).Check(r.callerOf(src).Actor, kind)
+	}
+	if err == nil {
 		err = do(tx, t, a)
 	}
 	a.report(err)
-}
-
-func (r railway) actByID(src cmd.Source, a answer, tx *world.Tx, id int64, do action) {
-	if t, ok := r.localTrain(tx, id); ok {
-		a.report(do(tx, t, a))
-		return
-	}
-	background(src, a, tx, func(a answer) error { return r.actInAnyWorld(id, a, do) })
 }
 
 // targetTrain returns the train that src rides, or failing that looks at.
@@ -66,27 +80,31 @@ func (r railway) targetTrain(src cmd.Source) (*locomotive.Train, error) {
 	return t, nil
 }
 
-// localTrain returns the train with the ID given in the world of tx, which may be nil.
-func (r railway) localTrain(tx *world.Tx, id int64) (*locomotive.Train, bool) {
+// isLocal reports whether the train with the ID given is in the world of tx, which may be nil.
+func (r railway) isLocal(tx *world.Tx, id int64) bool {
 	if tx == nil {
-		return nil, false
+		return false
 	}
-	return r.host.Train(tx, id)
+	_, ok := r.host.AnyTrain(tx, id)
+	return ok
 }
 
-// actInAnyWorld applies do to the train with the ID given, from a background job.
+// actHere applies do to a train of the world of tx, which may not be loaded.
+func (r railway) actHere(tx *world.Tx, id int64, a answer, do action) error {
+	t, ok := r.host.AnyTrain(tx, id)
+	if !ok {
+		return lang.NoSuchTrain(id).Err()
+	}
+	return do(tx, t, a)
+}
+
+// actInAnyWorld is actHere in whichever world has the train, from a background job.
 func (r railway) actInAnyWorld(id int64, a answer, do action) error {
 	w, _, err := r.locate(id)
 	if err != nil {
 		return err
 	}
-	return doAndWait(w, func(tx *world.Tx) error {
-		// It may have gone since it was located.
-		if t, ok := r.host.Train(tx, id); ok {
-			return do(tx, t, a)
-		}
-		return lang.NoSuchTrain(id).Err()
-	})
+	return doAndWait(w, func(tx *world.Tx) error { return r.actHere(tx, id, a, do) })
 }
 
 // locate searches every world for a train, from a background job, and loads nothing.

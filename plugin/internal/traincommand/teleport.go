@@ -30,12 +30,14 @@ func (c teleport) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 		spot mgl64.Vec3
 	)
 	findLanding := func(tx *world.Tx, t *locomotive.Train, _ answer) (err error) {
+		// This loads the land to stand on.
+		c.host.Train(tx, t.ID())
 		dest = tx.World()
 		spot, err = landing(tx, t)
 		return err
 	}
-	if t, ok := c.localTrain(tx, c.ID); ok {
-		if err := findLanding(tx, t, a); err != nil {
+	if c.isLocal(tx, c.ID) {
+		if err := c.actHere(tx, c.ID, a, findLanding); err != nil {
 			a.report(err)
 			return
 		}

@@ -5,25 +5,25 @@ import (
 	"strings"
 
 	"github.com/df-mc/dragonfly/server/cmd"
-	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
-	"github.com/google/uuid"
 )
 
 // setTimetable and goTo read the train's ID from their text, because Dragonfly allows nothing
 // after an optional parameter.
 type setTimetable struct {
-	restricted
+	open
 	Sub  cmd.SubCommand            `cmd:"timetable"`
 	Text cmd.Optional[cmd.Varargs] `cmd:"id and stops"`
 }
 
 func (c setTimetable) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	id, text := cutID(c.Text.LoadOr(""))
-	author := authorOf(src)
-	c.actOn(src, answerTo(src, o), tx, id, func(tx *world.Tx, t *locomotive.Train, a answer) error {
+	author := c.callerOf(src).ID
+	c.actOn(src, answerTo(src, o), tx, id, owner.Route, func(tx *world.Tx, t *locomotive.Train, a answer) error {
+		wasLocked := t.Summary().Locked
 		if err := c.host.SetTimetable(tx, t.ID(), text, author); err != nil {
 			return lang.TimetableRefused(lang.Explain(err)).Err()
 		}
@@ -32,12 +32,15 @@ func (c setTimetable) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 		} else {
 			a.print(lang.TimetableCleared(t.ID()))
 		}
+		if t.Summary().Locked && !wasLocked {
+			a.print(lang.TrainLocked(t.ID()))
+		}
 		return nil
 	})
 }
 
 type goTo struct {
-	restricted
+	open
 	Sub  cmd.SubCommand `cmd:"go"`
 	Text cmd.Varargs    `cmd:"id and station"`
 }
@@ -48,8 +51,8 @@ func (c goTo) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 		// A number by itself is a station's name.
 		id, station = 0, string(c.Text)
 	}
-	author := authorOf(src)
-	c.actOn(src, answerTo(src, o), tx, id, func(tx *world.Tx, t *locomotive.Train, a answer) error {
+	author := c.callerOf(src).ID
+	c.actOn(src, answerTo(src, o), tx, id, owner.Route, func(tx *world.Tx, t *locomotive.Train, a answer) error {
 		if err := c.host.Go(tx, t.ID(), station, author); err != nil {
 			return lang.TimetableRefused(lang.Explain(err)).Err()
 		}
@@ -66,12 +69,4 @@ func cutID(text cmd.Varargs) (id int64, rest string) {
 		return 0, string(text)
 	}
 	return id, rest
-}
-
-// authorOf returns the player that src is, or uuid.Nil.
-func authorOf(src cmd.Source) uuid.UUID {
-	if p, ok := src.(*player.Player); ok {
-		return p.UUID()
-	}
-	return uuid.Nil
 }

@@ -128,7 +128,9 @@ func (c *Cart) push(v mgl64.Vec3) {
 	}
 }
 
-func (c *Cart) immune() bool { return c.inTrain() && c.registry.tx.Rules.Physics.PushImmunity }
+func (c *Cart) immune() bool {
+	return c.inTrain() && (c.registry.tx.Rules.Physics.PushImmunity || c.locked())
+}
 
 // meet lets a walker push the carts that it overlaps, and has trains put it aside.
 func (tx *Tx) meet(w walker) {

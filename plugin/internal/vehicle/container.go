@@ -7,6 +7,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/player"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -99,7 +100,7 @@ func (*container) prompt(*Tx, *Cart, *player.Player) wire.Prompt { return wire.O
 // click shows p the inventory.
 func (b *container) click(tx *Tx, c *Cart, p *player.Player) {
 	client := tx.Carts.conf.Hub.Bind(p)
-	if client == nil {
+	if !c.Permit(p, owner.Open) || client == nil {
 		return
 	}
 	if w := client.Open(tx.Tx, &c.entity.actor, b.inv, cube.PosFromVec3(p.Position())); w != nil {
@@ -108,12 +109,17 @@ func (b *container) click(tx *Tx, c *Cart, p *player.Player) {
 	}
 }
 
-// upkeep shuts the windows of players who can no longer reach the cart.
+// upkeep shuts the windows of players who can no longer reach the cart, or have been locked out.
 func (b *container) upkeep(tx *Tx, c *Cart) bool {
 	if len(b.windows) > 0 {
 		// A player may drop something out of the window.
 		c.saveWithChunks(tx)
-		b.windows = slices.DeleteFunc(b.windows, func(w *wire.Window) bool { return !w.Check(tx.Tx) })
+		b.windows = slices.DeleteFunc(b.windows, func(w *wire.Window) bool {
+			if !c.admits(w.Player(), owner.Open) {
+				w.Close()
+			}
+			return !w.Check(tx.Tx)
+		})
 	}
 	return len(b.windows) > 0
 }

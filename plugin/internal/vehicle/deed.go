@@ -30,7 +30,7 @@ func (c *Cart) Check(who owner.Actor, act owner.Action) error {
 
 // Permit is Check for a player, who is told of a refusal.
 func (c *Cart) Permit(p *player.Player, act owner.Action) bool {
-	err := c.Check(c.registry.Owners().Actor(p), act)
+	err := c.Check(c.registry.Owners().Meet(p), act)
 	if err != nil {
 		p.Message(lang.Refused(lang.Explain(err)).For(p))
 	}
@@ -112,8 +112,9 @@ func (c *Cart) passDeed(head *Cart) {
 	}
 }
 
-// newDeed returns the deed of a cart that p places.
-func (tx *Tx) newDeed(p *player.Player, kind Kind) owner.Deed {
-	railway := &tx.Rules.Railway
-	return owner.Deed{Owner: tx.Carts.Owners().Meet(p).ID, Locked: kind == Furnace && railway.Locks && railway.LockNewTrains}
+// claim makes the cart that s describes that of p, unless they may not place it there.
+func (tx *Tx) claim(s *State, p *player.Player) error {
+	who, railway := tx.Carts.Owners().Meet(p), &tx.Rules.Railway
+	s.Deed = owner.Deed{Owner: who.ID, Locked: s.Kind == Furnace && railway.Locks && railway.LockNewTrains}
+	return tx.checkWay(who, s.Body.Piece)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/df-mc/dragonfly/server/world/sound"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -50,6 +51,9 @@ func (d *dispenser) save(s *State) {
 func (d *dispenser) click(tx *Tx, c *Cart, p *player.Player) {
 	if !p.Sneaking() {
 		d.container.click(tx, c, p)
+		return
+	}
+	if !c.Permit(p, owner.Open) {
 		return
 	}
 	d.right = !d.right

@@ -9,6 +9,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/transfer"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
@@ -109,7 +110,7 @@ func (h *hopper) drawFromCart(tx *Tx, c *Cart, l leg) bool {
 	}
 	for _, above := range tx.Carts.Within(l.bounds(overhead)) {
 		from := above.behaviour.cargo()
-		if above == c || from == nil || from.filled == 0 || above.body.OnRails {
+		if above == c || from == nil || from.filled == 0 || above.body.OnRails || !above.admits(c.Deed().Owner, owner.Open) {
 			continue
 		}
 		if l.meets(overhead, railphysics.Box(above.body.Pos)) && transfer.One(from.inv, h.inv, from.role.gives, h.role.takes) {

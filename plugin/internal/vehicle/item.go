@@ -92,6 +92,8 @@ func explainRefusal(p *player.Player, clicked world.Block, err error) {
 			// A second tip replaces the first, where the chat would show both.
 			p.SendTip(lang.PlaceOnRail.For(p))
 		}
+	case errors.As(err, new(refusal)):
+		p.Message(lang.Refused(lang.Explain(err)).For(p))
 	default:
 		p.Message(lang.CannotPlace(Refusal(err)).For(p))
 	}
@@ -109,7 +111,9 @@ func (i cartItem) place(worldTx *world.Tx, pos cube.Pos, user item.User) error {
 	held, _ := user.HeldItems()
 	s.Name = held.CustomName()
 	if p, ok := user.(*player.Player); ok {
-		s.Deed = tx.newDeed(p, i.kind)
+		if err := tx.claim(&s, p); err != nil {
+			return refusal{err}
+		}
 	}
 	s.Sealed, err = unseal(held)
 	if err != nil {

@@ -20,12 +20,12 @@ const hopperTicks = 8
 // LoadAt moves one item from the inventory of a hopper into a cart that overlaps the cell
 // at pos, and reports whether any took one.
 func (tx *Tx) LoadAt(pos cube.Pos, hopper *inventory.Inventory) bool {
-	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool { return c.loadFrom(tx, hopper) })
+	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool { return c.admitsFeeder(tx, pos, hopper) && c.loadFrom(tx, hopper) })
 }
 
 // UnloadAt is LoadAt the other way.
 func (tx *Tx) UnloadAt(pos cube.Pos, hopper *inventory.Inventory) bool {
-	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool { return c.unloadInto(tx, hopper) })
+	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool { return c.AdmitsHopper(pos.Side(cube.FaceDown)) && c.unloadInto(tx, hopper) })
 }
 
 // containersAt returns the container carts that overlap the cell at pos, from the
@@ -72,7 +72,7 @@ func (b *container) meetHoppers(tx *Tx, x *crossing) {
 			continue
 		}
 		hopper, ok := r.land.Block(at).(block.Hopper)
-		if !ok || hopper.Powered {
+		if !ok || hopper.Powered || !c.AdmitsHopper(at) {
 			continue
 		}
 		inv := hopper.Inventory(tx.Tx, at)

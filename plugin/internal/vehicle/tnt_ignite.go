@@ -6,6 +6,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item/enchantment"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world/sound"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 )
 
@@ -24,7 +25,7 @@ func (t *tnt) prompt(tx *Tx, _ *Cart, p *player.Player) wire.Prompt {
 
 // click primes the cart with what p holds, if that makes fire.
 func (t *tnt) click(tx *Tx, c *Cart, p *player.Player) {
-	if !t.ignitable(tx, p) {
+	if !t.ignitable(tx, p) || !c.Permit(p, owner.Hurt) {
 		return
 	}
 	ctx := tx.Event()

@@ -27,8 +27,8 @@ type Hub struct {
 	Player func(uuid.UUID) (*world.EntityHandle, bool)
 	// Joined, if not nil, is called once for each player who joins.
 	Joined func(p *player.Player)
-	// SignWritten, if not nil, is called once a player has edited a sign.
-	SignWritten func(tx *world.Tx, p *player.Player, pos cube.Pos)
+	// Editing, if not nil, is asked before a player edits a block. Its Sequel may be nil.
+	Editing func(tx *world.Tx, p *player.Player, e Edit) (sequel Sequel, allowed bool)
 	// BlockClicked, if not nil, is called for a click on a block within reach. If it
 	// returns true, the click does nothing else.
 	BlockClicked func(p *player.Player, pos cube.Pos) bool

@@ -3,9 +3,6 @@ package wire
 import (
 	"sync/atomic"
 
-	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/player"
-	"github.com/df-mc/dragonfly/server/world"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
@@ -15,8 +12,7 @@ import (
 type reader struct {
 	joined bool
 	hover  hover
-	// sign is the block that the packet handled last wrote on, if any.
-	sign *cube.Pos
+	editor
 	// inputRequest is the item request of the input handled last. It follows as a packet of
 	// its own, since an input has no room for a request in parts.
 	inputRequest *packet.ItemStackRequest
@@ -36,10 +32,7 @@ func (c *Client) ReadPacket() (packet.Packet, error) {
 		c.joined = true
 		c.join()
 	}
-	if pos := c.sign; pos != nil {
-		c.sign = nil
-		c.call(func(tx *world.Tx, p *player.Player) { c.hub.SignWritten(tx, p, *pos) })
-	}
+	c.finishEdits()
 	if c.hover.due {
 		c.hover.due = false
 		c.updatePrompt()
@@ -54,7 +47,7 @@ func (c *Client) ReadPacket() (packet.Packet, error) {
 	}
 	for {
 		pk, err := c.Conn.ReadPacket()
-		if err != nil || c.intercept(pk) {
+		if err != nil || c.intercept(pk) && c.vet(pk) {
 			return pk, err
 		}
 	}
@@ -87,10 +80,6 @@ func (c *Client) intercept(pk packet.Packet) bool {
 		c.request(pk)
 	case *packet.ContainerClose:
 		c.beginItemMove()
-	case *packet.BlockActorData:
-		if c.hub.SignWritten != nil && pk.NBTData["id"] == "Sign" {
-			c.sign = blockAt(pk.Position)
-		}
 	}
 	return true
 }

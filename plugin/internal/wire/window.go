@@ -4,6 +4,8 @@ import (
 	"log/slog"
 	"sync/atomic"
 
+	"github.com/google/uuid"
+
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
@@ -77,6 +79,9 @@ func (w *Window) Check(tx *world.Tx) bool {
 	}
 	return !w.closed.Load()
 }
+
+// Player returns whose window w is.
+func (w *Window) Player() uuid.UUID { return w.client.id }
 
 // playerReaches reports whether the player of w reaches target. It searches for them,
 // because opening their handle would race with any other world that they have gone to.

@@ -366,7 +366,7 @@ func TestOnlyOfflineMakesEveryoneAnOperator(t *testing.T) {
 	dir := folder(t, "[Server]\nAuthEnabled = false\n[Trains]\nOperators = [\"Alex\"]\n")
 	for flag, want := range map[string]bool{"-offline": true, "-offline=false": false} {
 		p := execute(t, dir, flag).ready()
-		out, err := p.join("Alex").Command(patiently(t), "/train stop 1")
+		out, err := p.join("Alex").Command(patiently(t), "/train remove 1")
 		if err != nil {
 			t.Fatal(err)
 		}
