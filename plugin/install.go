@@ -1,8 +1,10 @@
 package plugin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/dragonfly-trains/trains/plugin/internal/sim"
 	"github.com/dragonfly-trains/trains/plugin/internal/traincommand"
+	"github.com/dragonfly-trains/trains/plugin/internal/webmap"
 
 	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/player"
@@ -43,8 +46,13 @@ func (c Config) NewServer(conf server.Config) (*server.Server, *Trains, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := t.sim.Saver.Open(store.Config{Dir: dir, ReadOnly: conf.ReadOnlyWorld, Provider: conf.WorldProvider})
+	t.mapServer, err = webmap.Listen(c.Settings.Map.Address, t.mapHandler, cmp.Or(conf.Log, slog.Default()))
 	if err != nil {
+		return nil, nil, err
+	}
+	s, err := t.sim.Saver.Open(store.Config{Dir: dir, ReadOnly: conf.ReadOnlyWorld, Provider: conf.WorldProvider, Closed: t.mapServer.Close})
+	if err != nil {
+		t.mapServer.Close()
 		return nil, nil, err
 	}
 	var sims [len(dimensions)]*sim.World

@@ -3,9 +3,11 @@ package plugin
 import (
 	"errors"
 	"log/slog"
+	"net/http"
 
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/sim"
+	"github.com/dragonfly-trains/trains/plugin/internal/webmap"
 
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
@@ -21,6 +23,9 @@ type Trains struct {
 	sim    *sim.Server
 	// home is the world that new players join, or nil if there is no server.
 	home *world.World
+
+	mapHandler http.Handler
+	mapServer  *webmap.Server
 }
 
 // New returns a Trains with no server, whose worlds all come from NewWorld: for
@@ -39,6 +44,7 @@ func (c Config) New(log *slog.Logger) (*Trains, error) {
 	}
 	t := &Trains{conf: c, sim: sim.NewServer(c.Settings, NopHandler{}, log)}
 	t.sim.Owners.Operator = t.Operator
+	t.mapHandler = webmap.NewHandler(t.sim.Snapshots)
 	return t, nil
 }
 

@@ -24,6 +24,8 @@ type Settings struct {
 	NewPlayers NewPlayers
 	// Saving governs when carts are written to disk.
 	Saving Saving
+	// Map governs the live map.
+	Map Map
 }
 
 // Trains holds the settings for coupling and locomotives.

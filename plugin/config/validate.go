@@ -26,7 +26,7 @@ func (s Settings) Validate() error {
 	if t, carts := s.Trains, s.Trains.MaxTrailers+1; t.SpeedPenalty*float64(carts) >= 1 {
 		return fmt.Errorf("Trains.SpeedPenalty is %v, but must be below 1/%d while Trains.MaxTrailers is %d, or a full train could not move", t.SpeedPenalty, carts, t.MaxTrailers)
 	}
-	return nil
+	return s.Map.validate()
 }
 
 // enum is a text setting that takes one of a few words.

@@ -3,6 +3,7 @@
 package standalone
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -41,7 +42,7 @@ func ParseFlags() (f Flags) {
 	flag.BoolVar(&f.Check, "check", false, "check the settings and the language files, print the settings and exit")
 	flag.StringVar(&f.Messages, "messages", "", "print the messages that this `language` lacks, such as fr, as a file to translate, and exit")
 	flag.BoolVar(&f.Offline, "offline", false, "turn Xbox sign-in off, listen on 127.0.0.1 only, and make everyone an operator")
-	flag.BoolVar(&f.Demo, "demo", false, "serve a showcase railway, and save no world")
+	flag.BoolVar(&f.Demo, "demo", false, "serve a showcase railway and its map, and save no world")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "unexpected argument %q\n", flag.Arg(0))
@@ -79,6 +80,7 @@ func (f Flags) Read() (config.File, error) {
 	}
 	if f.Demo {
 		file.World.SaveData, file.Players.SaveData = false, false
+		file.Map.Address = cmp.Or(file.Map.Address, demoMapAddress)
 	}
 	return file, nil
 }

@@ -1,32 +1,31 @@
-// Package demo is a showcase railway: one loop, two stations and two trains.
+// Package demo is a showcase railway. Named trains run to timetables on a branching single line
+// with passing loops, and a plain one laps a copper loop with a jump.
 //
-// From Quarry station, in the north-west, trains run east along a copper straight
-// and over a jump, south through a knot of corners, and west over a hill to Meadow
-// station, where players spawn. The parking rail is just beyond it.
+//	Pinewood                               Summit
+//	   |       Quarry ---- jump ----+         |
+//	Orchard    |                    |     Millbrook
+//	    \      +------- Meadow -----+        /
+//	     +-- Westgate -- Central -+- Eastfield
+//	    /            |             \
+//	Harbour      Gatehouse          Foundry -- Old Mine
+//	                 |
+//	      portal to Fortress, in the Nether
 package demo
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"strings"
+	"errors"
 	"time"
 
-	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin"
-	"github.com/dragonfly-trains/trains/plugin/cart"
-	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 const (
 	// radius is the chunks, from the middle of the world, that cover Bounds.
-	radius = 5
+	radius = 9
 	// noon is the time of day, in ticks.
 	noon = 6000
-	// firstFuel starts a train off. Its tender does the rest.
-	firstFuel = time.Minute
 )
 
 // Railway is the demo as built in one world. It belongs to that world's goroutine.
@@ -34,107 +33,82 @@ type Railway struct {
 	trains *plugin.Trains
 	// loader holds all of the railway: a world that is not saved forgets a chunk that unloads.
 	loader *world.Loader
-	ids    []int64
+	// unsent holds the timetables that trains have yet to take, by ID. One is refused while
+	// timetables are off, and until the stations beyond the portal have been found.
+	unsent map[int64]string
 }
 
 // Build builds the railway within Bounds and sets its trains running. It also makes
-// the world creative, stops it at a dry noon, and moves its spawn to Meadow station.
+// the world creative, stops it at a dry noon, and moves its spawn to Central station.
 // Trains are as long as the settings allow.
 func Build(tx *world.Tx, trains *plugin.Trains) (*Railway, error) {
-	if err := lay(tx); err != nil {
+	if err := errors.Join(layNetwork(tx, stations, lines), layCopperLoop(tx)); err != nil {
 		return nil, err
 	}
+	buildPortal(tx, overworldPortal)
+	buildHoppers(tx)
+
 	w := tx.World()
 	w.SetSpawn(Spawn)
 	w.SetDefaultGameMode(world.GameModeCreative)
 	w.SetTime(noon)
 	w.StopTime()
 	w.StopWeatherCycle()
+	return open(tx, trains, radius, services...)
+}
 
-	r := &Railway{trains: trains, loader: world.NewLoader(radius, w, world.NopViewer{})}
-	for _, s := range Stations {
-		if err := r.spawn(tx, s); err != nil {
-			return nil, fmt.Errorf("place the demo's train at %s: %w", s.Name, err)
+// open starts some services on the track of a world, and keeps that loaded.
+func open(tx *world.Tx, trains *plugin.Trains, radius int, services ...service) (*Railway, error) {
+	r := &Railway{trains: trains, loader: world.NewLoader(radius, tx.World(), world.NopViewer{}), unsent: map[int64]string{}}
+	for _, s := range services {
+		id, err := s.place(tx, trains)
+		if err != nil {
+			return nil, err
 		}
+		r.unsent[id] = s.timetable
 	}
 	r.Tend(tx)
 	return r, nil
 }
 
-// spawn places the train that starts from s: a tender, and then seats.
-func (r *Railway) spawn(tx *world.Tx, s Station) error {
-	var trailers []cart.Kind
-	if settings := r.trains.Settings().Trains; settings.Enabled && settings.MaxTrailers > 0 {
-		trailers = make([]cart.Kind, min(s.trailers, settings.MaxTrailers))
-		trailers[0] = cart.Chest
+// Tend keeps r loaded, its tenders in coal and its mine in ore. Call it about once a second.
+func (r *Railway) Tend(tx *world.Tx) {
+	r.loader.Load(tx, (2*radius+1)*(2*radius+1))
+	for _, t := range r.trains.Loaded(tx) {
+		if timetable, unsent := r.unsent[t.ID()]; unsent && r.trains.SetTimetable(tx, t.ID(), timetable) == nil {
+			delete(r.unsent, t.ID())
+			t.SetFuel(tx, firstFuel)
+		}
+		if ours(t) {
+			bunker(t)
+		}
 	}
-	t, err := r.trains.SpawnTrain(tx, s.Stop, s.Heading, trailers...)
-	if err != nil {
+	if tx.World().Dimension() == world.Overworld {
+		returnOre(tx)
+	}
+}
+
+// Start builds the railway in w and its Nether, and then tends it until ctx ends or they close.
+func Start(ctx context.Context, w *world.World, trains *plugin.Trains) error {
+	if err := start(ctx, w, trains, Build); err != nil {
 		return err
 	}
-	t.SetFuel(tx, firstFuel)
-	r.ids = append(r.ids, t.ID())
+	if nether := w.PortalDestination(world.Nether); nether != nil && nether != w {
+		return start(ctx, nether, trains, BuildNether)
+	}
 	return nil
 }
 
-// Trains returns those of the demo's own trains that nobody has removed.
-func (r *Railway) Trains(tx *world.Tx) (trains []*locomotive.Train) {
-	for _, id := range r.ids {
-		if t, ok := r.trains.Train(tx, id); ok {
-			trains = append(trains, t)
-		}
-	}
-	return trains
-}
-
-// Tend keeps r loaded and its tenders in coal. Call it about once a second.
-func (r *Railway) Tend(tx *world.Tx) {
-	r.loader.Load(tx, (2*radius+1)*(2*radius+1))
-	coal := item.NewStack(item.Coal{}, 64)
-	for _, t := range r.Trains(tx) {
-		carts := t.Carts()
-		if len(carts) == 1 || carts[1].Kind() != cart.Chest {
-			continue
-		}
-		if tender := carts[1].Inventory(); !tender.ContainsItem(coal.Grow(-coal.Count() / 2)) {
-			// A tender that a player has filled with something else goes without.
-			_, _ = tender.AddItem(coal)
-		}
-	}
-}
-
-// Status describes the trains of r in one line.
-func (r *Railway) Status(tx *world.Tx) string {
-	var parts []string
-	for _, t := range r.Trains(tx) {
-		s := t.Summary()
-		at := cube.PosFromVec3(s.Position)
-		parts = append(parts, fmt.Sprintf("train %d at %3d %d %3d, %4.1f blocks/s, %d carts, fuel %4.0f s",
-			s.ID, at.X(), at.Y(), at.Z(), s.Speed, s.Trailers+1, s.Fuel.Seconds()))
-	}
-	if len(parts) == 0 {
-		return "the demo's trains have been removed"
-	}
-	return strings.Join(parts, " | ")
-}
-
-// Start builds the railway in w. Until ctx ends or w closes, it then tends the railway
-// and writes its Status to out once a second.
-func Start(ctx context.Context, w *world.World, trains *plugin.Trains, out io.Writer) error {
-	r, err := world.Call(context.WithoutCancel(ctx), w, func(tx *world.Tx) (*Railway, error) { return Build(tx, trains) })
+func start(ctx context.Context, w *world.World, trains *plugin.Trains, build func(*world.Tx, *plugin.Trains) (*Railway, error)) error {
+	r, err := world.Call(context.WithoutCancel(ctx), w, func(tx *world.Tx) (*Railway, error) { return build(tx, trains) })
 	if err != nil {
 		return err
 	}
 	go func() {
 		for range time.Tick(time.Second) {
-			status, err := world.Call(ctx, w, func(tx *world.Tx) (string, error) {
-				r.Tend(tx)
-				return r.Status(tx), nil
-			})
-			if err != nil {
+			if w.Do(r.Tend).Wait(ctx) != nil {
 				return
 			}
-			fmt.Fprintln(out, status)
 		}
 	}()
 	return nil

@@ -117,6 +117,7 @@ func (w *World) publish(tx *vehicle.Tx) {
 		tx.Show(loose[i : i+1])
 	}
 	tx.EndTick()
+	w.publishSnapshot()
 
 	clear(w.awake)
 	w.awake = w.awake[:0]

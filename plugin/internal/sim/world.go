@@ -9,6 +9,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/portal"
 	"github.com/dragonfly-trains/trains/plugin/internal/routing"
+	"github.com/dragonfly-trains/trains/plugin/internal/snapshot"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/store"
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
@@ -40,6 +41,7 @@ type World struct {
 	arriving   arrivingChunks
 	clock      clock
 	timekeeper timekeeper
+	board      snapshot.Board
 	// cost is the time that a tick takes, averaged over about a second.
 	cost time.Duration
 }

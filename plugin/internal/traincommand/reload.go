@@ -15,7 +15,7 @@ type reload struct {
 
 func (c reload) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	background(src, answerTo(src, o), tx, func(a answer) error {
-		saving := c.host.Settings().Saving
+		before := c.host.Settings()
 		if err := c.host.Reload(); err != nil {
 			a.refuse(lang.ReloadFailed)
 			for problem := range strings.SplitSeq(err.Error(), "\n") {
@@ -24,8 +24,11 @@ func (c reload) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 			return nil
 		}
 		a.print(lang.Reloaded)
-		if c.host.Settings().Saving != saving {
+		if c.host.Settings().Saving != before.Saving {
 			a.print(lang.SavingNeedsRestart)
+		}
+		if c.host.Settings().Map != before.Map {
+			a.print(lang.MapNeedsRestart)
 		}
 		return nil
 	})

@@ -28,6 +28,8 @@ const (
 	patience = 30 * time.Second
 	// anyPort starts a config file that lets the system pick a port on this computer.
 	anyPort = "[Network]\nAddress = \"127.0.0.1:0\"\n"
+	// anyMapPort does the same for the map, which the demo would put on a port of its own.
+	anyMapPort = "[Map]\nAddress = \"127.0.0.1:0\"\n"
 )
 
 // binary builds the server on its first call, and returns its path.
@@ -267,7 +269,7 @@ func TestSignalsStopTheServerCleanly(t *testing.T) {
 func TestInterruptDuringStartUp(t *testing.T) {
 	t.Parallel()
 	for _, demo := range []string{"-demo=false", "-demo"} {
-		p := execute(t, folder(t, ""), "-offline", demo)
+		p := execute(t, folder(t, anyMapPort), "-offline", demo)
 		// The worlds have yet to be opened at this point.
 		p.await("[Ll]istener running")
 		p.stop(os.Interrupt)
@@ -324,13 +326,20 @@ func TestBadStartsSayWhy(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer taken.Close()
-	address := "[Network]\nAddress = %q\n"
+	takenByWeb, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer takenByWeb.Close()
+	address, mapAddress := "[Network]\nAddress = %q\n", anyPort+"[Map]\nAddress = %q\n"
 
 	for name, c := range map[string]struct {
 		config, flag, says string
 		status             int
 	}{
 		"port taken":      {fmt.Sprintf(address, taken.LocalAddr()), "-demo=false", "no listener came up: .*" + taken.LocalAddr().String(), 1},
+		"map port taken":  {fmt.Sprintf(mapAddress, takenByWeb.Addr()), "-demo", "the map cannot be served at Map.Address .*" + takenByWeb.Addr().String(), 1},
+		"bad map address": {fmt.Sprintf(mapAddress, "8132"), "-demo", `config.toml: Map.Address is "8132", but must be "host:port"`, 1},
 		"no port":         {fmt.Sprintf(address, "127.0.0.1"), "-check", `config.toml: Network.Address must be "host:port"`, 1},
 		"port too high":   {fmt.Sprintf(address, ":70000"), "-check", "Network.Address .* invalid port", 1},
 		"misspelt key":    {anyPort + "[Trains]\nMaxTrailer = 3\n", "-demo=false", "config.toml: .*MaxTrailer", 1},
@@ -379,13 +388,11 @@ func TestOnlyOfflineMakesEveryoneAnOperator(t *testing.T) {
 
 func TestDemo(t *testing.T) {
 	t.Parallel()
-	p := serve(t, folder(t, ""), "-demo")
-	const status = `train 1 at (.*), +(\d+\.\d) blocks/s, 8 carts, fuel +\d+ s \| train \d+ at .*\n`
-	// Lines come by the clock, so two of them may have no tick between.
-	first, ctx := p.await(status), patiently(t)
-	for now := first; now[1] == first[1] || now[2] == "0.0"; now = p.await(status) {
+	p := serve(t, folder(t, anyMapPort), "-demo")
+	first, ctx := p.mapped(), patiently(t)
+	for now := first; len(now) < 8 || len(first) == 0 || now[0].Odometer == first[0].Odometer; now = p.mapped() {
 		if ctx.Err() != nil {
-			t.Fatalf("with nobody online the train stands still: %q, then %q", first[0], now[0])
+			t.Fatalf("with nobody online the map shows %v, and then %v", first, now)
 		}
 	}
 	b := p.join("Alex")
@@ -398,20 +405,25 @@ func TestDemo(t *testing.T) {
 
 func TestConsole(t *testing.T) {
 	t.Parallel()
-	p := serve(t, folder(t, ""), "-demo")
+	p := serve(t, folder(t, anyMapPort), "-demo")
 	p.console("/train stop 1\n\n  train   list \r\nfly")
 	p.await(`Stopped train 1\.`)
-	p.await(`Train 1: Overworld .* stopped\n`)
+	p.await(`Overworld .* stopped\n`)
 	p.await(`There is no command "fly"`)
 
 	write(t, filepath.Join(p.dir, "config.toml"), anyPort+"[Trains]\nMaxTrailers = 2\n")
 	p.console("train reload")
-	p.await(`train 1 at .* 3 carts, .* \| `)
+	p.await(`\[Map\] needs a restart`)
+	for ctx := patiently(t); p.mapped()[0].Carts != 3; {
+		if ctx.Err() != nil {
+			t.Fatal("the train is as long as before")
+		}
+	}
 
 	// The last line needs no line end, and the server outlives its input.
 	_, _ = io.WriteString(p.stdin, "train start 1")
 	_ = p.stdin.Close()
 	p.await(`Started train 1\.`)
-	p.await(`(?s)train 1 at .*train 1 at `)
+	p.join("Alex")
 	p.stop(os.Interrupt)
 }

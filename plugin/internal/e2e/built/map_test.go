@@ -1,0 +1,45 @@
+package built_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// mappedTrain is a train as railway.json has it.
+type mappedTrain struct {
+	Carts    int
+	Odometer float64
+}
+
+// mapped returns the trains on the map whose link p has printed.
+func (p *process) mapped() []mappedTrain {
+	p.t.Helper()
+	link := regexp.MustCompile(`Watch them at (http://127\.0\.0\.1:\d+/)`).FindStringSubmatch(p.output())
+	if link == nil {
+		p.t.Fatal("no link to the map was printed")
+	}
+	answer, err := http.Get(link[1] + "railway.json")
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer answer.Body.Close()
+	var railway struct{ Trains []mappedTrain }
+	if err := json.NewDecoder(answer.Body).Decode(&railway); err != nil {
+		p.t.Fatal(err)
+	}
+	return railway.Trains
+}
+
+func TestOnlyTheDemoTurnsTheMapOn(t *testing.T) {
+	t.Parallel()
+	for flag, want := range map[string]bool{"-demo": true, "-demo=false": false} {
+		p := execute(t, folder(t, ""), "-check", flag)
+		p.exits(0)
+		if strings.Contains(p.output(), "127.0.0.1:8132") != want {
+			t.Errorf("with %s, the settings are:\n%s", flag, p.output())
+		}
+	}
+}
