@@ -109,6 +109,9 @@ func TestOneBuildsALineAndAnotherRidesIt(t *testing.T) {
 	s.wantTimetable(train, "")
 	alex.presses("Save")
 	s.wantTimetable(train, `Town: signal, 1; "Gate: North": load raw_iron full, unload cobblestone all`)
+	if got := s.summaryOf(train); !got.Locked || got.Owner != bot.UUID(alex.name) {
+		t.Errorf("with its timetable, the train is %+v", got)
+	}
 
 	board := func(pattern string) {
 		t.Helper()

@@ -6,7 +6,6 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
@@ -25,7 +24,7 @@ const boardTrains, boardStops = 8, 4
 // reports false if the click means anything else.
 func OpenBoard(tx *vehicle.Tx, railway *routing.Control, p *player.Player, pos cube.Pos) bool {
 	written, station, ok := stationAt(tx, pos)
-	if !ok || p.Sneaking() || holdsFinish(p) {
+	if !ok || p.Sneaking() {
 		return false
 	}
 	remembered, _ := tx.Track().Sign(pos)
@@ -57,19 +56,10 @@ func stationAt(tx *vehicle.Tx, pos cube.Pos) (block.Sign, sign.Station, bool) {
 	return written, station, err == nil
 }
 
-// holdsFinish reports whether p holds something that colours or waxes a sign.
-func holdsFinish(p *player.Player) bool {
-	switch held, _ := p.HeldItems(); held.Item().(type) {
-	case item.Dye, item.InkSac, item.Honeycomb:
-		return true
-	}
-	return false
-}
-
 // editSign makes the click that the board took the place of, if p is still in the world of carts.
 // Dragonfly checks their reach, and what they then write is checked like any other edit.
 func editSign(carts *vehicle.Registry, p *player.Player, pos cube.Pos) {
-	if tx := vehicle.Enter(p.Tx()); tx != nil && tx.Carts == carts && !p.Sneaking() && !holdsFinish(p) {
+	if tx := vehicle.Enter(p.Tx()); tx != nil && tx.Carts == carts && !p.Sneaking() {
 		if _, _, ok := stationAt(tx, pos); ok {
 			p.UseItemOnBlock(pos, cube.FaceUp, mgl64.Vec3{})
 		}

@@ -102,6 +102,10 @@ func (c *Client) allows(e Edit, slot int) bool {
 	allowed := true
 	c.call(func(tx *world.Tx, p *player.Player) {
 		if e.Kind == Use {
+			if c.hub.BlockClicked != nil && reachesPoint(p, e.Pos.Vec3Centre()) && c.hub.BlockClicked(p, e.Pos) {
+				allowed = false
+				return
+			}
 			e.Held, _ = p.Inventory().Item(slot)
 		}
 		var sequel Sequel

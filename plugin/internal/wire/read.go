@@ -73,9 +73,6 @@ func (c *Client) intercept(pk packet.Packet) bool {
 		if use, ok := pk.TransactionData.(*protocol.UseItemOnEntityTransactionData); ok {
 			return !c.use(use)
 		}
-		if use, ok := pk.TransactionData.(*protocol.UseItemTransactionData); ok && c.useBlock(use) {
-			return false
-		}
 	case *packet.ItemStackRequest:
 		c.request(pk)
 	case *packet.ContainerClose:
