@@ -155,7 +155,7 @@ export class Painter {
       if (small && !shown.urgent) continue;
       const train = shown.subject, name = (train.stuck ? "! " : "") + nameOf(train);
       const [tail, head] = [shown.places[0], shown.places.at(-1)];
-      const sides = Math.abs(head[1] - tail[1]) > 2 * Math.abs(head[0] - tail[0]) ? [left, right] : [above, below, high];
+      const sides = Math.abs(head[1] - tail[1]) > 2 * Math.abs(head[0] - tail[0]) ? [left, right] : [above, below, high, low];
       const middle = [(head[0] + tail[0]) / 2, (head[1] + tail[1]) / 2];
       shown.box = this.#place(around([middle], width + 7), pen.measureText(name).width + 14, 18, sides);
       if (!shown.box) continue;
@@ -188,5 +188,6 @@ const overlaps = (a, b) => a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[
 const above = ([x, y, w], width, height) => [x + (w - width) / 2, y - height];
 const high = ([x, y, w], width, height) => [x + (w - width) / 2, y - 2 * height + 4];
 const below = ([x, y, w, h], width) => [x + (w - width) / 2, y + h];
+const low = ([x, y, w, h], width, height) => [x + (w - width) / 2, y + h + height + 8];
 const left = ([x, y, , h], width, height) => [x - width, y + (h - height) / 2];
 const right = ([x, y, w, h], _, height) => [x + w, y + (h - height) / 2];
