@@ -130,16 +130,14 @@ var (
 
 // Fields are pinned by their addresses, whose types must match exactly.
 var _ = func(conf plugin.Config, stats plugin.Stats, train locomotive.Summary, fire locomotive.Fire, console command.Console) {
-	var (
-		_ *config.Settings           = &conf.Settings
-		_ *func(*player.Player) bool = &conf.Operator
-		_ *locomotive.Status         = &train.Status
-		_ *int64                     = &train.ID
-		_ *mgl64.Vec3                = &train.Position
-		_ *float64                   = &train.Speed
-		_ *bool                      = &fire.Lit
-		_ *io.Writer                 = &console.Out
-	)
+	_ = []*config.Settings{&conf.Settings}
+	_ = []*func(*player.Player) bool{&conf.Operator}
+	_ = []*locomotive.Status{&train.Status}
+	_ = []*int64{&train.ID}
+	_ = []*mgl64.Vec3{&train.Position}
+	_ = []*float64{&train.Speed}
+	_ = []*bool{&fire.Lit}
+	_ = []*io.Writer{&console.Out}
 	_ = []*string{&conf.Folder, &conf.Path}
 	_ = []*int{&stats.Carts, &stats.Trains, &stats.Unloaded, &stats.Unattended, &train.Trailers}
 	_ = []*time.Duration{&stats.Tick, &train.Fuel, &fire.Fuel}

@@ -14,7 +14,7 @@ import (
 
 func TestDerailedTrainBurnsNothingUntilItIsPutBack(t *testing.T) {
 	l := testkit.NewLine(t, "copper E14")
-	l.World.Pave(l.Track, 30, block.Stone{})
+	l.Pave(l.Track, 30, block.Stone{})
 	l.InEachPhase(func(phase float64) {
 		train := l.RunningAt(11, 2, 1.2, phase)
 		l.Until(40, func() bool { return testkit.Derailed(train) })
@@ -33,7 +33,7 @@ func TestDerailedTrainBurnsNothingUntilItIsPutBack(t *testing.T) {
 
 func TestDerailedTrainGoesOnWhenARailIsLaidUnderIt(t *testing.T) {
 	l := testkit.NewLine(t, "E4")
-	l.World.Pave(l.Track, 4, block.Stone{})
+	l.Pave(l.Track, 4, block.Stone{})
 	train := l.TrainAt(1, 0)
 	l.Until(60, func() bool { return testkit.Derailed(train) })
 	l.LayAt(cube.PosFromVec3(train.Locomotive().Position()), "E20")
@@ -44,7 +44,7 @@ func TestDerailedTrainGoesOnWhenARailIsLaidUnderIt(t *testing.T) {
 
 func TestTrainThatSlidesAcrossAGapIsNotDerailed(t *testing.T) {
 	l := testkit.NewLine(t, "copper E14 G3 E80")
-	l.World.Pave(l.Track[:14], 3, block.PackedIce{})
+	l.Pave(l.Track[:14], 3, block.PackedIce{})
 	l.InEachPhase(func(phase float64) {
 		train := l.RunningAt(11, 7, 1.2, phase)
 		for range 30 {

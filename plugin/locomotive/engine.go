@@ -86,7 +86,7 @@ func (e *engine) Straddles(pos cube.Pos) bool {
 }
 
 // Turn is Train.Turn.
-func (e *engine) Turn(tx *vehicle.Tx) bool {
+func (e *engine) Turn(*vehicle.Tx) bool {
 	if e.loco.Dead() || !e.rake.Turn(e.loco) {
 		return false
 	}

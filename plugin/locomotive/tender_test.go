@@ -12,7 +12,7 @@ import (
 
 func TestDerailedTrainTakesNothingFromItsTender(t *testing.T) {
 	l := testkit.NewLine(t, "E6")
-	l.World.Pave(l.Track, 4, block.Stone{})
+	l.Pave(l.Track, 4, block.Stone{})
 	train := l.Train(l.Track[5], cart.Chest)
 	l.Until(60, func() bool { return testkit.Derailed(train) })
 	tender := train.Trailers()[0].Inventory()

@@ -226,7 +226,7 @@ func plant(w *testkit.World, pos cube.Pos) {
 }
 
 func TestCactusBreaksACartThatTouchesIt(t *testing.T) {
-	breaks := func(t *testing.T, w *testkit.World, _ []railphysics.Piece, c *cart.Cart) { w.Until(60, c.Dead) }
+	breaks := func(_ *testing.T, w *testkit.World, _ []railphysics.Piece, c *cart.Cart) { w.Until(60, c.Dead) }
 	beyond := func(track []railphysics.Piece, x, y, z int) cube.Pos {
 		return track[runUp].Pos().Add(cube.Pos{x, y, z})
 	}

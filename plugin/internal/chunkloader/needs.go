@@ -105,7 +105,7 @@ func (n *Needs) want(tx *vehicle.Tx, a area) {
 func (n *Needs) Update(tx *vehicle.Tx, s Scene) Verdict {
 	t := s.Train
 	n.areas, n.optional = n.areas[:0], true
-	if !n.findPlace(tx, s) {
+	if !n.findPlace(s) {
 		return Wait
 	}
 	surveyed := n.scan(tx, s)
@@ -154,7 +154,7 @@ func (n *Needs) rest(tx *vehicle.Tx, s Scene) Verdict {
 }
 
 // findPlace has the land under a train surveyed if it is unknown, and reports whether that is over.
-func (n *Needs) findPlace(tx *vehicle.Tx, s Scene) (done bool) {
+func (n *Needs) findPlace(s Scene) (done bool) {
 	if n.placed {
 		return true
 	}

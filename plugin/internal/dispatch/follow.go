@@ -15,7 +15,7 @@ func (t *Train) split(i int, length float64) {
 	first := &step{train: t, reading: s.reading - rest, granted: s.granted, retimed: s.retimed}
 	first.move = move{to: s.to.rewound(rest), length: length, ticks: s.ticks * share}
 	first.to.left = true
-	first.times, first.renewed = s.times.split(share), s.renewed.split(share)
+	first.times, first.renewed = s.split(share), s.renewed.split(share)
 	first.gained, first.body = first.to.gained(nil, length), first.to.body(nil, t.span)
 
 	s.release(s.gained, false)

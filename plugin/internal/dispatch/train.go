@@ -85,7 +85,7 @@ const (
 	Wait Action = iota
 	// Call at the next stop, until Depart.
 	Call
-	// Turn, and then report that with Turned.
+	// Turn round, and then report that with Turned.
 	Turn
 	// RunOn as the track leads, and then be placed again. It is only for plain trains.
 	RunOn

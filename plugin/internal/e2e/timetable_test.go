@@ -45,7 +45,7 @@ func TestTimetablePlayed(t *testing.T) {
 		})
 	}
 
-	ask("/train timetable old mine: 1; Twon", `stop 2: there is no station "Twon". Did you mean "Town"?`)
+	ask("/train timetable old mine: 1; Tonw", `stop 2: there is no station "Tonw". Did you mean "Town"?`)
 	ask(`/train timetable "Gate: North"; Town; Gate: North: 5`, `now runs: "Gate: North"; Town; "Gate: North": 5`)
 	ask("/train timetable 99 Town", "no train 99")
 	ask("/train timetable old mine: 1; town: 600;", "Train 1 now runs: Old Mine: 1; Town: 600")

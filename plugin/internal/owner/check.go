@@ -63,12 +63,13 @@ var refusals = [...]func(owner lang.Text) lang.Text{
 
 // Allows reports whether who may do act to what d covers. It allocates nothing.
 func (r *Registry) Allows(who Actor, d Deed, act Action) bool {
+	open := !d.Locked || !r.Enforced()
 	switch {
 	case who.Operator:
 		return true
 	case d.Owner == uuid.Nil:
-		return act != Command && !(d.Locked && r.Enforced())
-	case act < Lock && !(d.Locked && r.Enforced()):
+		return act != Command && open
+	case act < Lock && open:
 		return true
 	}
 	return r.Trusts(d.Owner, who.ID)

@@ -53,7 +53,7 @@ func TestTrustHasALimit(t *testing.T) {
 func TestNamesArePlainText(t *testing.T) {
 	longest := strings.Repeat("鉄", owner.MaxName)
 	for typed, want := range map[string]string{
-		"": "", " Night  Mail ": "Night Mail", "§kA§": "A", "a\nb\x1b\u202ec": "a b c", "<b>%s</b>": "<b>%s</b>", longest: longest,
+		"": "", "\tNight  Mail\t": "Night Mail", "§kA§": "A", "a\nb\x1b\u202ec": "a b c", "<b>%s</b>": "<b>%s</b>", longest: longest,
 	} {
 		if got, err := owner.ParseName(typed); got != want || err != nil || owner.Shorten(typed) != want {
 			t.Errorf("%q is %q (%v), and shortened %q, want %q", typed, got, err, owner.Shorten(typed), want)

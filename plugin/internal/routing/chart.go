@@ -206,8 +206,8 @@ func (c *Control) named(name string) []track.Station {
 
 // exit returns the mouth of far by which a train that goes into m comes out, or nil. Of those
 // of the nearest portal, it is the one that leads most nearly its own way, in its own lane.
-func (near *chart) exit(m *mouth, far *chart) (best *mouth) {
-	link := portal.LinkFrom(m.Portal(), near.dimension, far.dimension)
+func (c *chart) exit(m *mouth, far *chart) (best *mouth) {
+	link := portal.LinkFrom(m.Portal(), c.dimension, far.dimension)
 	var nearest *mouth
 	least := math.MaxInt
 	for i := range far.mouths {
@@ -218,7 +218,7 @@ func (near *chart) exit(m *mouth, far *chart) (best *mouth) {
 	if nearest == nil {
 		return nil
 	}
-	lane := near.lane(m.End, m.Side.RotateLeft())
+	lane := c.lane(m.End, m.Side.RotateLeft())
 	rank := func(x *mouth) []int {
 		turn := 1
 		switch x.Side {

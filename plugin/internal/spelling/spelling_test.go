@@ -29,7 +29,7 @@ func TestNearest(t *testing.T) {
 	words := []string{"Old Mine", "Harbour", "Harbour East", "Town", "Down"}
 	for typed, want := range map[string]string{
 		"harbor": "Harbour", "HARBOR EAST": "Harbour East", "mine": "Old Mine", "Old Mine load coal": "Old Mine",
-		"twon": "Town", "gown": "Town", "Smelter": "", "o": "", "": "",
+		"tonw": "Town", "gown": "Town", "Smelter": "", "o": "", "": "",
 	} {
 		if got, ok := spelling.Nearest(typed, words); got != want || ok != (want != "") {
 			t.Errorf("%q is nearest to %q (%v), want %q", typed, got, ok, want)

@@ -51,6 +51,7 @@ func (w *World) OpenStation(at railphysics.Piece, text string) cube.Pos {
 	return pos
 }
 
+// Signpost puts a sign that reads text to the left of a rail.
 func (w *World) Signpost(beside railphysics.Piece, text string) {
 	pos := beside.Pos().Side(beside.Out().RotateLeft().Face())
 	w.Do(func(tx *world.Tx) {

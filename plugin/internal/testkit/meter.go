@@ -27,6 +27,7 @@ type Meter struct {
 // DrainTime is sent through a session to learn when its queue is empty.
 const DrainTime = -1
 
+// WritePacket implements session.Conn.
 func (m *Meter) WritePacket(pk packet.Packet) error {
 	switch pk := pk.(type) {
 	case *packet.SetTime:
@@ -48,15 +49,34 @@ func (m *Meter) WritePacket(pk packet.Packet) error {
 	return nil
 }
 
+// IdentityData implements session.Conn.
 func (m *Meter) IdentityData() login.IdentityData {
 	return login.IdentityData{Identity: m.ID.String()}
 }
-func (*Meter) Close() error                                               { return nil }
-func (*Meter) ClientData() login.ClientData                               { return login.ClientData{} }
-func (*Meter) ClientCacheEnabled() bool                                   { return false }
-func (*Meter) ChunkRadius() int                                           { return 8 }
-func (*Meter) Latency() time.Duration                                     { return 0 }
-func (*Meter) Flush() error                                               { return nil }
-func (*Meter) RemoteAddr() net.Addr                                       { return &net.UDPAddr{} }
-func (*Meter) ReadPacket() (packet.Packet, error)                         { return nil, io.EOF }
+
+// Close implements session.Conn.
+func (*Meter) Close() error { return nil }
+
+// ClientData implements session.Conn.
+func (*Meter) ClientData() login.ClientData { return login.ClientData{} }
+
+// ClientCacheEnabled implements session.Conn.
+func (*Meter) ClientCacheEnabled() bool { return false }
+
+// ChunkRadius implements session.Conn.
+func (*Meter) ChunkRadius() int { return 8 }
+
+// Latency implements session.Conn.
+func (*Meter) Latency() time.Duration { return 0 }
+
+// Flush implements session.Conn.
+func (*Meter) Flush() error { return nil }
+
+// RemoteAddr implements session.Conn.
+func (*Meter) RemoteAddr() net.Addr { return &net.UDPAddr{} }
+
+// ReadPacket implements session.Conn.
+func (*Meter) ReadPacket() (packet.Packet, error) { return nil, io.EOF }
+
+// StartGameContext implements session.Conn.
 func (*Meter) StartGameContext(context.Context, minecraft.GameData) error { return nil }

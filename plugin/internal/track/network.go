@@ -29,7 +29,7 @@ type Network struct {
 // NewNetwork returns the Network of m, whose speed limits are those of rules.
 func NewNetwork(m *Memory, rules *railphysics.Rules) *Network {
 	n := &Network{land: cursor{Memory: m}, rules: rules, entered: map[End]Way{}, regions: map[world.ChunkPos][]*Section{}}
-	m.Watch(func(pos world.ChunkPos, old, now *Chunk) {
+	m.Watch(func(pos world.ChunkPos, _, now *Chunk) {
 		n.land.last = nil
 		if n.signs != nil {
 			n.signs.update(pos, now)

@@ -35,14 +35,14 @@ func (m *Memory) site(pos world.ChunkPos) site {
 }
 
 // live returns what to remember of a chunk that a world has loaded, or nil. It reuses the
-// buffer of sc, and allocates nothing for plain track that is still as old has it.
-func (sc *scan) live(s site, col *world.Column, old *Chunk) *Chunk {
-	*sc = scan{site: s, blocks: col.Chunk, cells: sc.cells[:0]}
+// buffer of s, and allocates nothing for plain track that is still as old has it.
+func (s *scan) live(at site, col *world.Column, old *Chunk) *Chunk {
+	*s = scan{site: at, blocks: col.Chunk, cells: s.cells[:0]}
 	for pos, b := range col.BlockEntities {
-		sc.noteSign(pos, b)
+		s.noteSign(pos, b)
 	}
-	found := sc.finish(old)
-	*sc = scan{cells: sc.cells}
+	found := s.finish(old)
+	*s = scan{cells: s.cells}
 	return found
 }
 

@@ -97,11 +97,12 @@ func read(s locomotive.Summary, j *routing.Journey, stations bool) reading {
 
 func (r reading) text() lang.Text {
 	line := lang.DisplaySpeed(r.speed)
-	if r.stands {
+	switch {
+	case r.stands:
 		line = lang.DisplayStanding(r.why.text())
-	} else if r.next != "" && r.in == 0 {
+	case r.next != "" && r.in == 0:
 		line = lang.DisplayViaPortal(line, r.next)
-	} else if r.next != "" {
+	case r.next != "":
 		line = lang.DisplayNextStop(line, r.next, r.in)
 	}
 	switch r.branch {

@@ -113,7 +113,7 @@ func (c *Cart) redraw() {
 	if holder := c.leash.Holder; holder != nil && holder.Attached() {
 		l.Holder, l.Knot = &holder.entity.actor, c.leash.Knot
 	}
-	c.harm.draw(&l)
+	c.draw(&l)
 	c.behaviour.draw(c, &l)
 	c.registry.broadcaster.SetLook(&c.entity.actor, l)
 }
