@@ -16,13 +16,14 @@ import (
 	"os"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/dragonfly-trains/trains/plugin/internal/browser"
 )
 
 const (
 	width, height = 1040, 540
-	length        = 16 * time.Second
+	length        = 14 * time.Second
 	interval      = 100 * time.Millisecond
 )
 
@@ -78,12 +79,12 @@ func (s shot) decode() (image.Image, error) { return png.Decode(bytes.NewReader(
 func record(tab context.Context, shots []shot) ([]shot, error) {
 	for end := time.Now().Add(length / 2); time.Now().Before(end); {
 		start := time.Now()
-		data, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
+		taken, err := chromedp.Call(tab, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 		if err != nil {
 			return nil, err
 		}
 		time.Sleep(interval - time.Since(start))
-		shots = append(shots, shot{data, time.Since(start)})
+		shots = append(shots, shot{taken.Data, time.Since(start)})
 	}
 	return shots, nil
 }

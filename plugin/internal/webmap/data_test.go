@@ -9,12 +9,16 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/snapshot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/webmap"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -223,4 +227,23 @@ func TestWrongRequests(t *testing.T) {
 			t.Errorf("%s got %d, want %d", request, w.Code, want)
 		}
 	}
+}
+
+func TestBrowsersShareSnapshots(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var taken atomic.Int32
+		h := webmap.NewHandler(func(context.Context, []snapshot.Sign) []*snapshot.World {
+			taken.Add(1)
+			return []*snapshot.World{{}}
+		})
+		ctx, leave := context.WithTimeout(t.Context(), 900*time.Millisecond)
+		defer leave()
+		for range 100 {
+			go h.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/events", nil))
+		}
+		time.Sleep(time.Minute)
+		if got := taken.Load(); got != 4 {
+			t.Errorf("a hundred browsers that looked for a second, and left, had %d snapshots taken", got)
+		}
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"net/http"
+	"net/http/httptest"
+	"testing"
 	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -50,4 +52,11 @@ func large() http.Handler {
 		}
 		return []*snapshot.World{w}
 	})
+}
+
+// BenchmarkFirstLook is the work of the first request, which draws every tile.
+func BenchmarkFirstLook(b *testing.B) {
+	for b.Loop() {
+		large().ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/trains/1", nil))
+	}
 }
