@@ -13,8 +13,11 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/google/uuid"
 )
 
 // mailLine lays copper into a portal and the track given out of its partner, and places a mail train.
@@ -175,4 +178,28 @@ func TestKillLeavesOneTrainOnOneSide(t *testing.T) {
 		}
 		r.killOften(testkit.Length(3, 16, 200), 5*time.Second, r.overworld.MailTrain(r.overworld.LayAt(at(1, 0), "E3 N3 W7 S3 E3")[9]))
 	})
+}
+
+func TestTrainKeepsItsOwnerNameLockAndTender(t *testing.T) {
+	r := newRealm(t, whole)
+	r.overworld.Portal(at(20, 0), cube.Z)
+	r.nether.Portal(at(0, 0), cube.Z)
+	r.nether.Wall(r.nether.LayAt(at(1, 0), "E20"))
+	train, who := r.overworld.Train(r.overworld.Lay("E20")[12], cart.Chest, cart.Chest), owner.Actor{ID: uuid.UUID{7}}
+	r.overworld.Stock(train.Trailers()[0], testkit.Coal(9))
+	r.overworld.Do(func(tx *world.Tx) {
+		train.Carts()[0].SetNameTag("Comet")
+		testkit.Vehicle(train.Locomotive()).TimetableGiven(who)
+	})
+
+	train = r.awaitCrossing(train.ID())
+	for i, c := range train.Carts() {
+		if v := testkit.Vehicle(c); v.Deed() != (owner.Deed{Owner: who.ID, Locked: true}) || v.TrainName() != "Comet" {
+			t.Errorf("cart %d is of the train %q, with %+v", i, v.TrainName(), v.Deed())
+		}
+	}
+	tender := train.Trailers()[0]
+	if n, role := testkit.ItemTotal(tender.Inventory().Items()), testkit.Vehicle(tender).Role(); n != 9 || role != vehicle.Tender {
+		t.Errorf("the tender has %d coal, and the role %v", n, role)
+	}
 }
