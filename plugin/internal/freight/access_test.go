@@ -3,8 +3,10 @@ package freight_test
 import (
 	"testing"
 
+	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
@@ -75,4 +77,37 @@ func TestLockedTrainUnloadsOnlyIntoHoppersOfItsOwnerOrTheStation(t *testing.T) {
 	y.leaves(200)
 	y.want("the stranger's chest", thief.items())
 	y.want("the store", store.items(), ore(640))
+}
+
+func TestWhoMayLoadAPlainTrain(t *testing.T) {
+	for name, c := range map[string]struct {
+		sign                  string
+		owned, trusted, loads bool
+	}{
+		"a stranger's":            {sign: "Yard\n5", owned: true},
+		"a friend's":              {sign: "Yard\n5", owned: true, trusted: true, loads: true},
+		"a stranger's, if public": {sign: "Yard\n5 public", owned: true, loads: true},
+		"nobody's":                {sign: "Yard\n5", loads: true},
+	} {
+		for _, feeder := range []string{"hopper", "chest overhead"} {
+			y, stranger := newYard(t, []cart.Kind{cart.Chest, cart.Minecart, cart.Minecart, cart.Hopper}), uuid.UUID{7}
+			writer := y.writeSign(c.sign)
+			if c.owned {
+				y.lockFor(stranger)
+			}
+			if c.trusted {
+				y.folder.Must(testkit.Vehicle(y.train.Locomotive()).Registry().Owners().Trust(writer, stranger))
+			}
+			y.Until(400, func() bool { return y.train.Summary().Station == "Yard" })
+			if rail := y.track[yardRail-6]; feeder == "hopper" {
+				y.Container(rail.Pos().Side(cube.FaceNorth), testkit.Hopper(cube.FaceSouth), ore(64))
+			} else {
+				y.Container(rail.Pos().Side(cube.FaceUp), block.NewChest(), ore(64))
+			}
+			y.Step(40)
+			if loaded := !y.cargo(3).Empty(); loaded != c.loads {
+				t.Errorf("%s train, from a %s: loaded is %v", name, feeder, loaded)
+			}
+		}
+	}
 }

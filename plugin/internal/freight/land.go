@@ -47,7 +47,7 @@ func landInView(tx *vehicle.Tx, t *locomotive.Engine) bool {
 // KeepStop asks for the land around a train that is in the middle of a step. One that has
 // waited in vain for a while lets go, and looks again now and then.
 func (t *Trade) KeepStop(tx *vehicle.Tx, train *locomotive.Engine, needs *chunkloader.Needs) {
-	if t.quiet > smeltingTicks && t.unseen < lookTicks {
+	if t.quiet > smeltingTicks && tx.Tick() < t.lookAt {
 		return
 	}
 	for _, c := range train.Carts() {

@@ -299,3 +299,28 @@ func TestKillLosesNoFreight(t *testing.T) {
 		}
 	}, func(s *config.Settings) { s.Saving.AutosaveSeconds = 1 })
 }
+
+func TestColdTrainLooksAgainForFuel(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		w := f.Open()
+		track := w.Wall(w.Lay("E60"))
+		w.OpenStation(track[20], "Depot")
+		w.OpenStation(track[50], "Town")
+		chest := loader(w, track[20]).pos.Side(cube.FaceUp)
+		train := w.Train(track[16], chests(1)...)
+		route(t, w, train.ID(), "Depot: fuel; Town: 3600")
+		w.Until(200, func() bool { return train.Summary().Station == "Depot" })
+		w.Do(func(tx *world.Tx) { train.SetFuel(tx, 0) })
+
+		w = f.Unloading()
+		time.Sleep(40 * time.Second)
+		if s := w.List()[0]; s.Holdup.Kind != locomotive.NoFuel || w.ChunksLoaded() > 0 {
+			t.Errorf("the train is %+v, with %d chunks loaded", s, w.ChunksLoaded())
+		}
+		w.Do(func(tx *world.Tx) { supply(tx, chest, testkit.Coal(64)) })
+		time.Sleep(70 * time.Second)
+		if s := w.List()[0]; s.Station != "Town" {
+			t.Errorf("once the depot has coal, the train is %+v", s)
+		}
+	})
+}

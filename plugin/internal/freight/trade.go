@@ -43,7 +43,9 @@ type progress struct {
 	rest int
 	// quiet counts the ticks of turns since anything moved, and unseen those since there was land for one.
 	quiet, unseen int
-	holdup        locomotive.Holdup
+	// lookAt is the tick of the next look, should the train let go of its land. A cold one gets no turns meanwhile.
+	lookAt int64
+	holdup locomotive.Holdup
 }
 
 // Begin starts a new step.
@@ -81,7 +83,7 @@ func (t *Trade) Work(tx *vehicle.Tx, train *locomotive.Engine, step timetable.St
 	for _, d := range t.docks {
 		round.serve(d)
 	}
-	t.unseen, t.holdup = 0, locomotive.Holdup{}
+	t.unseen, t.lookAt, t.holdup = 0, tx.Tick()+lookTicks, locomotive.Holdup{}
 	if round.moved || round.upset {
 		t.quiet = 0
 		return false

@@ -17,8 +17,24 @@ import (
 // TradesAtStops reports whether the train trades only as the steps of its timetable say.
 func (j *Journey) TradesAtStops() bool { return j.routed && j.control.freight }
 
-// trading reports whether the train is at a step that moves items.
-func (j *Journey) trading() bool {
+// MayLoad reports whether a plain train may take goods where it is. One with no owner always
+// may, so that a line does not stop working when somebody first edits its sign.
+func (j *Journey) MayLoad(tx *vehicle.Tx) bool {
+	if !j.control.freight || !j.call.Standing || j.call.Public() || j.engine.Locomotive().Deed().Owner == uuid.Nil {
+		return true
+	}
+	s, _ := tx.Track().Sign(j.call.Sign)
+	return j.trustedBy(tx, s.Writer)
+}
+
+// trustedBy reports whether the train may load at a station of writer's that is not public.
+func (j *Journey) trustedBy(tx *vehicle.Tx, writer uuid.UUID) bool {
+	owners := tx.Carts.Owners()
+	return owners.Allows(owners.Absent(j.engine.Locomotive().Deed().Owner), owner.Station(writer), owner.Load)
+}
+
+// Trading reports whether the train is at a step that moves items.
+func (j *Journey) Trading() bool {
 	if !j.TradesAtStops() || !j.state.Calling {
 		return false
 	}
@@ -32,7 +48,7 @@ func (j *Journey) work(tx *vehicle.Tx) {
 	j.state.Wait = 0
 	done := j.trade.Work(tx, j.engine, step, (*platform)(j))
 	switch holdup := j.trade.Holdup(); {
-	case !j.trading():
+	case !j.Trading():
 		// A handler has ended the call.
 	case done:
 		j.begin(j.state.Step + 1)
@@ -46,7 +62,7 @@ func (j *Journey) work(tx *vehicle.Tx) {
 
 // KeepLand asks for the land that the train's trade needs in this tick.
 func (j *Journey) KeepLand(tx *vehicle.Tx, needs *chunkloader.Needs) {
-	if j.trading() {
+	if j.Trading() {
 		j.trade.KeepStop(tx, j.engine, needs)
 	}
 	j.trade.KeepSmelteries(tx, needs)
@@ -64,8 +80,7 @@ func (p *platform) writer(tx *vehicle.Tx) uuid.UUID {
 }
 
 func (p *platform) MayLoad(tx *vehicle.Tx) bool {
-	owners := tx.Carts.Owners()
-	if owners.Allows(owners.Absent(p.engine.Locomotive().Deed().Owner), owner.Station(p.writer(tx)), owner.Load) {
+	if (*Journey)(p).trustedBy(tx, p.writer(tx)) {
 		return true
 	}
 	station, _ := sign.Read(tx.KnownLand().Sign(p.state.Sign))

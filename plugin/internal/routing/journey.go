@@ -382,7 +382,7 @@ func (j *Journey) Describe(s *locomotive.Summary) {
 	if !j.routed {
 		return
 	}
-	if j.trading() {
+	if j.Trading() {
 		s.Holdup = j.trade.Holdup()
 	}
 	next := j.state.Next

@@ -114,7 +114,7 @@ func (j *Journey) stay(tx *vehicle.Tx) {
 	if s.Once {
 		return
 	}
-	if j.trading() {
+	if j.Trading() {
 		j.work(tx)
 		return
 	}

@@ -85,6 +85,9 @@ func (t *train) Lose(tx *vehicle.Tx, c *vehicle.Cart) {
 // TradesAtStops implements vehicle.Train.
 func (t *train) TradesAtStops() bool { return t.journey.TradesAtStops() }
 
+// MayLoad implements vehicle.Train.
+func (t *train) MayLoad(tx *vehicle.Tx) bool { return t.journey.MayLoad(tx) }
+
 // Wake implements vehicle.Train.
 func (t *train) Wake(*vehicle.Tx) {
 	t.asleep = false
@@ -177,7 +180,7 @@ func (t *train) endTick(tx *vehicle.Tx) (busy bool) {
 		t.journey.KeepLand(tx, &t.needs)
 	}
 	t.world.server.places.Keep(tx, &t.ticket, &t.needs)
-	busy = unattended && t.Active() || !t.ticket.Idle()
+	busy = unattended && (t.Active() || t.journey.Trading()) || !t.ticket.Idle()
 	// Another train may power the rail of a parked one without loading all of its land.
 	drowsy := !busy && !t.Locomotive().Attached() && !t.Fire().Parked
 	counting := t.watchStuck(tx, drowsy)

@@ -182,6 +182,9 @@ func (c *Call) Station() string {
 	return ""
 }
 
+// Public reports whether the train stands at a station whose sign lets any train load.
+func (c *Call) Public() bool { return c.Standing && c.reader.Public }
+
 // AsNearAsItGets reports whether t has been stopped by a wall or a cart just short of a reading.
 func AsNearAsItGets(t *locomotive.Engine, mark float64) bool {
 	return mark-t.Trail().Head < nearEnough && t.Locomotive().Speed() == 0 && t.Summary().Status == locomotive.Blocked

@@ -40,7 +40,7 @@ func (tx *Tx) containersAt(pos cube.Pos) []*Cart {
 
 func (c *Cart) loadFrom(tx *Tx, hopper *inventory.Inventory) bool {
 	b := c.behaviour.cargo()
-	moved := !c.tradesAtStops() && transfer.One(hopper, b.inv, b.role.takes)
+	moved := c.loadsFreely(tx) && transfer.One(hopper, b.inv, b.role.takes)
 	if moved {
 		c.saveWithChunks(tx)
 	}
