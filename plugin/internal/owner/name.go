@@ -14,7 +14,7 @@ const MaxName = 32
 
 // ParseName returns what a player typed as the name of a train, which may be empty.
 func ParseName(typed string) (string, error) {
-	name := plain(typed)
+	name := spelling.Tidy(typed)
 	if utf8.RuneCountInString(name) > MaxName {
 		return "", lang.TrainNameTooLong(MaxName).Err()
 	}
@@ -26,7 +26,7 @@ func Shorten(text string) string {
 	if simple(text) {
 		return text
 	}
-	name := []rune(plain(text))
+	name := []rune(spelling.Tidy(text))
 	return strings.TrimSpace(string(name[:min(len(name), MaxName)]))
 }
 
@@ -34,14 +34,4 @@ func Shorten(text string) string {
 func simple(s string) bool {
 	odd := func(r rune) bool { return r == '§' || !unicode.IsPrint(r) }
 	return utf8.RuneCountInString(s) <= MaxName && !strings.ContainsFunc(s, odd) && !strings.Contains(s, "  ") && strings.TrimSpace(s) == s
-}
-
-// plain returns s on one line, without what would restyle or reorder the text around it.
-func plain(s string) string {
-	return spelling.Tidy(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return ' '
-		}
-		return r
-	}, s))
 }

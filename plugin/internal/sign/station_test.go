@@ -23,6 +23,7 @@ func TestParseUnderstands(t *testing.T) {
 		"§l§4[sta§rtion]\n§bOld Harbour§\n§615\n§oturn":              terminus,
 		"\ufeff［ｓｔａｔｉｏｎ］\nOld\u00a0Harbour\n１５\u3000sec\nturn\u200b": terminus,
 		"[station]\nOld Harbour\n\nturn":                             {Name: "Old Harbour", Wait: 10 * time.Second, Turn: true},
+		"[station]\n\u202eOld\x1bHarbour\a":                          plain,
 		"[station]\n42\n0":                                           {Name: "42"},
 		"[station]\n港\n2.5":                                          {Name: "港", Wait: 2500 * time.Millisecond},
 		"[station]\nDepot\n3600":                                     {Name: "Depot", Wait: time.Hour},

@@ -18,10 +18,12 @@ var (
 func Uncolour(s string) string { return colourCode.ReplaceAllString(s, "") }
 
 // Tidy returns the words of s without colour codes, and with one space between them.
-func Tidy(s string) string { return strings.Join(strings.FieldsFunc(Uncolour(s), Blank), " ") }
+func Tidy(s string) string { return strings.Join(strings.FieldsFunc(Uncolour(s), blank), " ") }
 
-// Blank reports whether r is a space, or shows as nothing.
-func Blank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }
+// blank reports whether r is a space, shows as nothing, or would restyle or reorder the text around it.
+func blank(r rune) bool {
+	return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' || r == '\u200b'
+}
 
 // Key returns the same for words that differ only in letter case, spaces, colour codes,
 // the width of their characters or the curl of their quotes.
