@@ -104,6 +104,25 @@ func TestLockKeepsOffWhatNobodyAnswersFor(t *testing.T) {
 	}
 }
 
+func TestTrainLockedByTheConsoleTakesItsCartsBack(t *testing.T) {
+	w := testkit.NewWorld(t)
+	track := w.Lay("E20")
+	train := w.Train(track[5], cart.Chest)
+	chest := train.Trailers()[0]
+	if err := testkit.Vehicle(train.Locomotive()).SetLocked(owner.Console, true); err != nil {
+		t.Fatal(err)
+	}
+	for _, trailers := range []int{0, 1} {
+		if err := w.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Trains.MaxTrailers = trailers })); err != nil {
+			t.Fatal(err)
+		}
+		w.Step(1)
+		if coupled := chest.Locomotive() != nil; coupled != (trailers > 0) {
+			t.Errorf("with room for %d trailers, its chest cart is coupled: %v", trailers, coupled)
+		}
+	}
+}
+
 func TestOwnersSurviveARestart(t *testing.T) {
 	f := testkit.NewFolder(t)
 	w := f.Open()

@@ -55,7 +55,8 @@ func (c *Cart) admitsFeeder(tx *Tx, pos cube.Pos, inv *inventory.Inventory) bool
 
 // MayPull reports whether no lock keeps the train of c from coupling the loose cart given.
 func (c *Cart) MayPull(loose *Cart) bool {
-	return c.admits(loose.deed.Owner, owner.Couple) && loose.admits(c.Deed().Owner, owner.Couple)
+	// A train that the server has locked has no owner to admit its own carts by.
+	return c.Deed() == loose.deed || c.admits(loose.deed.Owner, owner.Couple) && loose.admits(c.Deed().Owner, owner.Couple)
 }
 
 // RefuseToPull tells whoever is the stranger why MayPull is false.
