@@ -45,8 +45,8 @@ func (t *Trains) Train(tx *world.Tx, id int64) (*locomotive.Train, bool) { retur
 
 // SetTimetable gives the train with the ID given, in the world of tx, the timetable in
 // text, which package timetable describes. Blank text makes it plain again. Of stations
-// that share a name, the nearest is meant. A mistake in text is a *timetable.Error, and
-// changes nothing. No land is loaded.
+// that share a name, it takes one that the train stops at already, or else its owner's, or
+// else the nearest. A mistake in text is a *timetable.Error, and changes nothing. No land is loaded.
 func (t *Trains) SetTimetable(tx *world.Tx, id int64, text string) error {
 	return t.sim.SetTimetable(tx, id, text, uuid.Nil)
 }

@@ -70,7 +70,7 @@ func (j *Journey) Timetable() (t timetable.Timetable) {
 }
 
 // SetTimetable gives the train the timetable in text, or makes it plain if that is blank. Where
-// several stations have one name, it takes the one that author wrote, and otherwise the nearest.
+// several stations have one name, author helps to settle which is meant.
 func (j *Journey) SetTimetable(tx *vehicle.Tx, text string, author uuid.UUID) error {
 	return j.route(tx, text, author, false)
 }
@@ -100,7 +100,7 @@ func (j *Journey) route(tx *vehicle.Tx, text string, author uuid.UUID, once bool
 
 	s := State{Once: once, MayTurn: true, Points: j.state.Points}
 	for _, stop := range t {
-		meant := meant(c.named(stop.Station), author, here)
+		meant := j.meant(stop.Station, author, here)
 		stop.Station = meant.Name
 		s.Stops = append(s.Stops, Stop{stop, meant.ID.Writer, meant.Signs[0]})
 	}
@@ -118,13 +118,29 @@ func (c *Control) parse(text string) (timetable.Timetable, error) {
 	return timetable.ParseFor(text, names)
 }
 
-// meant returns the one of stations that author wrote, or else the one nearest to a place.
-func meant(stations []track.Station, author uuid.UUID, near cube.Pos) (best track.Station) {
+// meant returns the station of a name that author wrote, that the train stops at already, or that
+// its owner wrote, in that order. Failing those it is the nearest, which may be a stranger's.
+func (j *Journey) meant(name string, author uuid.UUID, near cube.Pos) track.Station {
+	stations := j.control.named(name)
+	for _, preferred := range [...]func(track.Station) bool{writtenBy(author), j.stopsAt, writtenBy(j.engine.Locomotive().Deed().Owner)} {
+		if i := slices.IndexFunc(stations, preferred); i >= 0 {
+			return stations[i]
+		}
+	}
+	return nearestStation(stations, near)
+}
+
+func writtenBy(writer uuid.UUID) func(track.Station) bool {
+	return func(s track.Station) bool { return writer != uuid.Nil && s.ID.Writer == writer }
+}
+
+func (j *Journey) stopsAt(s track.Station) bool {
+	return slices.ContainsFunc(j.state.Stops, func(stop Stop) bool { return track.NewStationID(stop.Station, stop.Writer) == s.ID })
+}
+
+func nearestStation(stations []track.Station, near cube.Pos) (best track.Station) {
 	least := math.Inf(1)
 	for _, s := range stations {
-		if s.ID.Writer == author && author != uuid.Nil {
-			return s
-		}
 		for _, sign := range s.Signs {
 			if dist := sign.Sub(near).Vec3().Len(); dist < least {
 				best, least = s, dist

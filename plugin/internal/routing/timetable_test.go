@@ -321,7 +321,7 @@ func TestStopKeepsToTheStationThatWasMeant(t *testing.T) {
 	s := r.add(15, 0, east, 1, "C; A")
 	r.awaitCalls(s, 2)
 	// The station had no known writer, and stays the same one when it is given one.
-	r.write(owner, 41, 28, "C")
+	r.write(owner, 41, 28, "§lC")
 	r.write(stranger, 30, -1, "C")
 	for range 2 {
 		if r.awaitCalls(s, len(s.calls)+1); s.cell().Z() != 28 {
