@@ -204,7 +204,7 @@ func TestColdTrainFuelsWithNobodyNear(t *testing.T) {
 		w.OpenStation(track[50], "Town")
 		loader(w, track[20], testkit.Coal(200))
 		train := w.Train(track[16], chests(1)...)
-		route(t, w, train.ID(), "Depot: fuel; Town: 3600")
+		route(t, w, train.ID(), "Depot: 5, fuel; Town: 3600")
 		w.Until(200, func() bool { return train.Summary().Station == "Depot" })
 		w.Do(func(tx *world.Tx) { train.SetFuel(tx, 0) })
 

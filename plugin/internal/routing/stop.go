@@ -143,6 +143,15 @@ func (j *Journey) stay(tx *vehicle.Tx) {
 	}
 }
 
+// Pausing reports whether the train is at a step that only takes time.
+func (j *Journey) Pausing() bool {
+	if !j.routed || !j.state.Calling || j.state.Once {
+		return false
+	}
+	step, ok := j.step()
+	return ok && step.Action == timetable.Wait
+}
+
 // atPlatform reports whether the train is still beside a sign of its stop.
 func (j *Journey) atPlatform() bool {
 	if !j.placed() {

@@ -25,15 +25,10 @@ func (s *Server) trainByID(worldTx *world.Tx, id int64) (*train, *vehicle.Tx, er
 // SetTimetable gives a train the timetable in text. author, who may be uuid.Nil, settles which
 // station a name means. A player needs leave to route the train, and locks it.
 func (s *Server) SetTimetable(worldTx *world.Tx, id int64, text string, author uuid.UUID) error {
-	t, tx, err := s.trainByID(worldTx, id)
+	t, tx, err := s.trainToRoute(worldTx, id, author)
 	if err != nil {
 		return err
 	}
-	if err := t.mayRoute(author); err != nil {
-		return err
-	}
-	t.Wake(tx)
-	t.world.chartBeyond()
 	if err := t.journey.SetTimetable(tx, text, author); err != nil {
 		return err
 	}
@@ -43,25 +38,26 @@ func (s *Server) SetTimetable(worldTx *world.Tx, id int64, text string, author u
 	return nil
 }
 
-// mayRoute returns why author may not route t. uuid.Nil is the host or the console.
-func (t *train) mayRoute(author uuid.UUID) error {
-	if author == uuid.Nil {
-		return nil
-	}
-	return t.Locomotive().Check(t.world.server.Owners.Absent(author), owner.Route)
-}
-
-// Go sends a train to one station, where it stays.
-func (s *Server) Go(worldTx *world.Tx, id int64, station string, author uuid.UUID) error {
+// trainToRoute readies a train for new stops, if author may give it any. uuid.Nil is the host
+// or the console.
+func (s *Server) trainToRoute(worldTx *world.Tx, id int64, author uuid.UUID) (*train, *vehicle.Tx, error) {
 	t, tx, err := s.trainByID(worldTx, id)
-	if err != nil {
-		return err
+	if err == nil && author != uuid.Nil {
+		err = t.Locomotive().Check(s.Owners.Absent(author), owner.Route)
 	}
-	if err := t.mayRoute(author); err != nil {
-		return err
+	if err != nil {
+		return nil, nil, err
 	}
 	t.Wake(tx)
 	t.world.chartBeyond()
+	return t, tx, nil
+}
+// Go sends a train to one station, where it stays.
+func (s *Server) Go(worldTx *world.Tx, id int64, station string, author uuid.UUID) error {
+	t, tx, err := s.trainToRoute(worldTx, id, author)
+	if err != nil {
+		return err
+	}
 	return t.journey.Go(tx, station, author)
 }
 

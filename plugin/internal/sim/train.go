@@ -112,7 +112,7 @@ func (t *train) claimOnce(tx *vehicle.Tx) {
 
 // prepare starts the tick of t. It returns the land that t may run on, or nil if t has to wait.
 func (t *train) prepare(tx *vehicle.Tx) vehicle.Land {
-	unattended := tx.Rules.Railway.Unattended && (t.Active() || t.released(tx))
+	unattended := tx.Rules.Railway.Unattended && (t.Active() || t.released(tx) || t.journey.Pausing())
 	if !unattended {
 		t.needs.Clear()
 		if !t.InView() {
@@ -180,7 +180,7 @@ func (t *train) endTick(tx *vehicle.Tx) (busy bool) {
 		t.journey.KeepLand(tx, &t.needs)
 	}
 	t.world.server.places.Keep(tx, &t.ticket, &t.needs)
-	busy = unattended && (t.Active() || t.journey.Trading()) || !t.ticket.Idle()
+	busy = unattended && (t.Active() || t.journey.Trading() || t.journey.Pausing()) || !t.ticket.Idle()
 	// Another train may power the rail of a parked one without loading all of its land.
 	drowsy := !busy && !t.Locomotive().Attached() && !t.Fire().Parked
 	counting := t.watchStuck(tx, drowsy)
