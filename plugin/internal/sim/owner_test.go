@@ -192,3 +192,20 @@ func (b *lockedBuffer) String() string {
 	defer b.mu.Unlock()
 	return b.buf.String()
 }
+
+func TestActivatorRailSparesALockedTrain(t *testing.T) {
+	for _, locks := range []bool{true, false} {
+		w := testkit.NewWorld(t)
+		train := lockedTrain(t, w, w.Lay("E6 activator E1 plain E40")[4], cart.Dispenser, cart.TNT)
+		dispenser, tnt := train.Trailers()[0], train.Trailers()[1]
+		w.Stock(dispenser, item.NewStack(item.Diamond{}, 1))
+		if err := w.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Locks = locks })); err != nil {
+			t.Fatal(err)
+		}
+		w.Do(func(tx *world.Tx) { train.Start(tx) })
+		w.Step(40)
+		if fired := dispenser.Inventory().Empty(); fired == locks || tnt.Primed() == locks {
+			t.Errorf("with Locks %v, the dispenser fired: %v, and the TNT is primed: %v", locks, fired, tnt.Primed())
+		}
+	}
+}

@@ -69,6 +69,9 @@ func (x *crossing) apply(tx *Tx) {
 // activated reports whether x is of an activator rail that is on.
 func (x *crossing) activated() bool { return x.rail.Kind == railphysics.Activator && x.rail.On }
 
+// fires reports whether x sets its cart off. Anyone may have laid the rail, so a locked one is spared.
+func (x *crossing) fires() bool { return x.activated() && !x.cart.locked() }
+
 func (o outcome) apply(tx *Tx) {
 	c := o.cart
 	if c.inVoid(tx) {

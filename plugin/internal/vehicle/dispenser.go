@@ -67,7 +67,7 @@ func (d *dispenser) click(tx *Tx, c *Cart, p *player.Player) {
 
 func (d *dispenser) cross(tx *Tx, x *crossing) {
 	d.container.cross(tx, x)
-	if x.activated() && tx.Tick() >= d.reloaded && d.filled > 0 {
+	if x.fires() && tx.Tick() >= d.reloaded && d.filled > 0 {
 		d.reloaded = tx.Tick() + reloadTicks
 		x.cart.saveWithChunks(tx)
 		d.fire(tx, x, d.takeOne(tx.Carts.rand))

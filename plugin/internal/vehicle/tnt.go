@@ -64,7 +64,7 @@ func (t *tnt) upkeep(tx *Tx, c *Cart) bool {
 }
 
 func (t *tnt) cross(tx *Tx, x *crossing) {
-	if x.activated() {
+	if x.fires() {
 		t.light(tx, x.cart, fullFuse)
 	}
 }
