@@ -146,7 +146,7 @@ func (k *Keeper) ScanLoaded(tx *world.Tx, from world.ChunkPos) {
 // Update does a tick's share of the work. It comes before anything reads the memory
 // in that tick.
 func (k *Keeper) Update(tx *world.Tx) {
-	if k.conf.Forgetful {
+	if k.conf.Forgetful && !k.conf.Synchronous {
 		k.live.serve(len(k.live.order), func(pos world.ChunkPos) bool { return k.keepIfLoaded(tx, pos) })
 	}
 	k.sortRequests(tx)
