@@ -11,7 +11,10 @@ import (
 
 // burstTicks is how many ticks are made in one go while they have nothing to do with the
 // world. A tick that finds the caches cold costs more than twice as much.
-const burstTicks = 8
+const burstTicks = vehicle.TicksPerSecond
+
+// watchedTicks is how long after a snapshot there are no bursts, which the map would show as jerks.
+const watchedTicks = 5 * vehicle.TicksPerSecond
 
 // clock ticks a world's carts while Dragonfly does not, which is whenever none is in view.
 type clock struct {
@@ -19,6 +22,8 @@ type clock struct {
 	wanted atomic.Bool
 	// secluded is set while no cart has an entity, and no train waits on anything outside the tick.
 	secluded atomic.Bool
+	// watched counts down from watchedTicks.
+	watched int
 	// owed is the ticks that are due, by the clock, and have not been made.
 	owed int
 }
@@ -65,4 +70,4 @@ func (w *World) strike(tx *world.Tx) {
 	}
 }
 
-func (c *clock) ticked() { c.owed = max(c.owed-1, -1) }
+func (c *clock) ticked() { c.owed, c.watched = max(c.owed-1, -1), max(c.watched-1, 0) }

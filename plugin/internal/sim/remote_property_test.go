@@ -178,7 +178,7 @@ func TestTrainsRunAlikeOnLoadedAndRememberedLand(t *testing.T) {
 				t.Fatalf("after %d ticks the trains are\n%son loaded land they were\n%s", tick, got[tick], want[tick])
 			}
 		}
-		if strings.Join(got[ticks-10:], "") == "" || unseen == 0 {
+		if strings.Join(got[ticks-cart.TicksPerSecond:], "") == "" || unseen == 0 {
 			t.Errorf("the runs were not compared to the end, or no cart unloaded (%d)", unseen)
 		}
 	})

@@ -51,10 +51,10 @@ func TestRemoteTrainsLoadNoLandAndKeepTime(t *testing.T) {
 		before := w.List()
 		chunks = max(chunks, runFor(w, 10*time.Second))
 		for i, s := range w.List() {
-			// Ticks come in bursts, and so up to half a second early.
+			// Ticks come in bursts, and so up to a second early.
 			burnt := (before[i].Fuel - s.Fuel).Seconds()
 			speed := (east(s) - east(before[i])) / burnt
-			if s.Status != locomotive.Running || math.Abs(burnt-10) > 0.5 || speed < 35 || math.Abs(speed-s.Speed) > 0.01 {
+			if s.Status != locomotive.Running || math.Abs(burnt-10) > 1 || speed < 35 || math.Abs(speed-s.Speed) > 0.01 {
 				t.Errorf("in 10 s it burnt %.2f s and did %.2f blocks/s: %+v", burnt, speed, s)
 			}
 		}

@@ -32,6 +32,7 @@ func (w *World) publishSnapshot() {
 	if !asked {
 		return
 	}
+	w.clock.watched = watchedTicks
 	trains := make([]snapshot.Train, 0, len(w.trains))
 	carts := make([]mgl64.Vec3, 0, w.carts.Len())
 	for t := range w.liveTrains {

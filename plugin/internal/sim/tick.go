@@ -122,7 +122,7 @@ func (w *World) publish(tx *vehicle.Tx) {
 	clear(w.awake)
 	w.awake = w.awake[:0]
 	w.timekeeper.set(holdsLand || tx.Carts.Entities() > 0)
-	w.clock.secluded.Store(!waiting && tx.Carts.Entities() == 0)
+	w.clock.secluded.Store(!waiting && w.clock.watched == 0 && tx.Carts.Entities() == 0)
 	if busy {
 		w.wake()
 	}

@@ -52,6 +52,7 @@ func (s *Server) trainToRoute(worldTx *world.Tx, id int64, author uuid.UUID) (*t
 	t.world.chartBeyond()
 	return t, tx, nil
 }
+
 // Go sends a train to one station, where it stays.
 func (s *Server) Go(worldTx *world.Tx, id int64, station string, author uuid.UUID) error {
 	t, tx, err := s.trainToRoute(worldTx, id, author)

@@ -18,7 +18,7 @@ const (
 	// streamBytesPerSecond makes the frames of a large railway rarer than that.
 	streamBytesPerSecond = 1 << 20
 	// tickPatience is how long a frame waits for a world that is slow to tick.
-	tickPatience = 750 * time.Millisecond
+	tickPatience = 1500 * time.Millisecond
 )
 
 // frame is the whole railway at one moment, which every browser shares. It never changes.
