@@ -244,7 +244,8 @@ func TestPointsThrownUnderATrainLeaveTheNextLineClear(t *testing.T) {
 
 func TestDistanceWhenPointsFlipAhead(t *testing.T) {
 	for _, short := range []float64{60, 20, 3} {
-		w := testkit.NewWorld(t)
+		// The dispatcher would stop it sooner, once it has heard of the points.
+		w := testkit.NewWorld(t, func(s *config.Settings) { s.Railway.GiveWay = false })
 		main := w.Lay("copper E400")
 		points := main[150].Pos()
 		siding := w.LayAt(points.Side(cube.FaceSouth), "copper S20")
