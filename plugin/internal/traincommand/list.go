@@ -16,6 +16,9 @@ import (
 // pageSize is the lines on a page of a list. More would scroll off a phone's chat.
 const pageSize = 10
 
+// listLine words a line of a list, which is done only for the page that is shown.
+type listLine func() lang.Text
+
 type list struct {
 	open
 	Sub  cmd.SubCommand    `cmd:"list"`
@@ -77,7 +80,7 @@ func (c listByStation) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 // in a number, which is therefore a page only if nothing matches with it.
 func (r railway) listByName(src cmd.Source, o *cmd.Output, tx *world.Tx, text cmd.Varargs, matches func(*world.Tx, locomotive.Summary, string) bool) {
 	by := r.callerOf(src)
-	matching := func(words []string) []lang.Text {
+	matching := func(words []string) []listLine {
 		key := spelling.Key(strings.Join(words, " "))
 		return r.trainLines(by, func(tx *world.Tx, s locomotive.Summary) bool { return key != "" && matches(tx, s, key) })
 	}
@@ -93,18 +96,18 @@ func (r railway) listByName(src cmd.Source, o *cmd.Output, tx *world.Tx, text cm
 	})
 }
 
-// trainLines describes the trains that by commands and that are wanted, from a background job.
-func (r railway) trainLines(by caller, wanted func(*world.Tx, locomotive.Summary) bool) (lines []lang.Text) {
+// trainLines lists the trains that by commands and that are wanted, from a background job.
+func (r railway) trainLines(by caller, wanted func(*world.Tx, locomotive.Summary) bool) (lines []listLine) {
 	r.eachWorld(func(tx *world.Tx) {
-		for _, s := range r.host.List(tx) {
-			if by.commands(s) && wanted(tx, s) {
-				lines = append(lines, r.describe(tx.World(), s))
+		w, all := tx.World(), r.host.List(tx)
+		for i := range all {
+			if by.commands(all[i]) && wanted(tx, all[i]) {
+				lines = append(lines, func() lang.Text { return r.describe(w, all[i]) })
 			}
 		}
 	})
 	return lines
 }
-
 type stations struct {
 	restricted
 	Sub  cmd.SubCommand    `cmd:"stations"`
@@ -113,11 +116,14 @@ type stations struct {
 
 func (c stations) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	background(src, answerTo(src, o), tx, func(a answer) error {
-		var lines []lang.Text
+		var lines []listLine
 		c.eachWorld(func(tx *world.Tx) {
+			w := tx.World()
 			for _, s := range c.host.KnownStations(tx) {
-				line := lang.StationLine(s.Name, lang.Place(c.worldName(tx.World()), s.Signs[0]), lang.Platforms(len(s.Signs)))
-				lines = append(lines, c.withOwner(line, s.ID.Writer))
+				sign, platforms := s.Signs[0], lang.Platforms(len(s.Signs))
+				lines = append(lines, func() lang.Text {
+					return c.withOwner(lang.StationLine(s.Name, lang.Place(c.worldName(w), sign), platforms), s.ID.Writer)
+				})
 			}
 		})
 		return printPage(a, lines, c.Page.LoadOr(1), lang.Stations, lang.NoStations)
@@ -125,7 +131,7 @@ func (c stations) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 }
 
 // printPage prints a page of lines under a heading that counts them, or else none.
-func printPage(a answer, lines []lang.Text, page int, count func(int) lang.Text, none lang.Text) error {
+func printPage(a answer, lines []listLine, page int, count func(int) lang.Text, none lang.Text) error {
 	if len(lines) == 0 {
 		a.print(none)
 		return nil
@@ -136,7 +142,7 @@ func printPage(a answer, lines []lang.Text, page int, count func(int) lang.Text,
 	}
 	a.print(lang.ListHeading(count(len(lines)), page, pages))
 	for _, line := range lines[(page-1)*pageSize : min(page*pageSize, len(lines))] {
-		a.print(line)
+		a.print(line())
 	}
 	return nil
 }
