@@ -187,7 +187,7 @@ func TestTrainKeepsItsOwnerNameLockAndTender(t *testing.T) {
 	r.nether.Wall(r.nether.LayAt(at(1, 0), "E20"))
 	train, who := r.overworld.Train(r.overworld.Lay("E20")[12], cart.Chest, cart.Chest), owner.Actor{ID: uuid.UUID{7}}
 	r.overworld.Stock(train.Trailers()[0], testkit.Coal(9))
-	r.overworld.Do(func(tx *world.Tx) {
+	r.overworld.Do(func(*world.Tx) {
 		train.Carts()[0].SetNameTag("Comet")
 		testkit.Vehicle(train.Locomotive()).TimetableGiven(who)
 	})

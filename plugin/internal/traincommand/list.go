@@ -108,6 +108,7 @@ func (r railway) trainLines(by caller, wanted func(*world.Tx, locomotive.Summary
 	})
 	return lines
 }
+
 type stations struct {
 	restricted
 	Sub  cmd.SubCommand    `cmd:"stations"`
