@@ -54,10 +54,7 @@ func (w *World) OpenStation(at railphysics.Piece, text string) cube.Pos {
 // Signpost puts a sign that reads text to the left of a rail.
 func (w *World) Signpost(beside railphysics.Piece, text string) {
 	pos := beside.Pos().Side(beside.Out().RotateLeft().Face())
-	w.Do(func(tx *world.Tx) {
-		tx.SetBlock(pos.Side(cube.FaceDown), block.Stone{}, terrain.Quiet)
-		tx.SetBlock(pos, block.Sign{Front: block.SignText{Text: text}}, terrain.Quiet)
-	})
+	w.StandSign(pos, block.Sign{Front: block.SignText{Text: text}})
 }
 
 // At returns the cell that is so far east, up and south of the start of the track.
