@@ -6,6 +6,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/session"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -66,6 +67,7 @@ func sees(tx *world.Tx, p *player.Player, pos mgl64.Vec3) bool {
 func Stand(tx *world.Tx, h *world.EntityHandle, pos mgl64.Vec3) {
 	p := tx.AddEntityAt(h, pos).(*player.Player)
 	p.ResetFallDistance()
+	terrain.KeepUnder(p)
 	if s := p.Data().Session; s != nil && s != session.Nop {
 		// The session then ignores the moves that are on their way from the old world. Like
 		// Dragonfly's own portals, this is no teleport that a host could cancel.

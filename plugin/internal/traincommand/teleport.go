@@ -8,6 +8,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -69,7 +70,9 @@ func (r railway) movePlayer(h *world.EntityHandle, dest *world.World, pos mgl64.
 			c.Eject(tx)
 		}
 		if tx.World() == dest {
+			terrain.KeepUnder(p)
 			p.Teleport(pos)
+			terrain.KeepUnder(p)
 			cancelled = p.Position() != pos
 			return
 		}
@@ -95,6 +98,7 @@ func (r railway) movePlayer(h *world.EntityHandle, dest *world.World, pos mgl64.
 	}
 	err = doAndWait(dest, func(tx *world.Tx) error {
 		p := tx.AddEntityAt(h, pos).(*player.Player)
+		terrain.KeepUnder(p)
 		if s := p.Data().Session; s != nil {
 			// Until the client is told, its next input would put it back where it was.
 			s.ViewEntityTeleport(p, pos)
@@ -102,7 +106,7 @@ func (r railway) movePlayer(h *world.EntityHandle, dest *world.World, pos mgl64.
 		return nil
 	})
 	if errors.Is(err, world.ErrWorldClosed) {
-		origin.Do(func(tx *world.Tx) { tx.AddEntity(h) })
+		origin.Do(func(tx *world.Tx) { terrain.KeepUnder(tx.AddEntity(h).(*player.Player)) })
 		return lang.WorldClosed(r.worldName(dest)).Err()
 	}
 	return err
