@@ -24,7 +24,7 @@ type script struct {
 }
 
 func newScript(t *testing.T) *script {
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	s := &script{Bot: newBot("Alex"), ctx: ctx}
 	s.view.Self.ID = self

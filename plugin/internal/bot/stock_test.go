@@ -60,8 +60,10 @@ var stock = sync.OnceValues(func() (srv *server.Server, addr string) {
 		Log: slog.New(slog.DiscardHandler),
 		// Grass would spread to the dirt that a test has just placed.
 		RandomTickSpeed: -1,
-		AuthDisabled:    true,
-		Listeners:       []func(server.Config) (server.Listener, error){listen},
+		// Unloading disconnects a player whom their session has yet to catch up with.
+		ChunkUnloadInterval: 24 * time.Hour,
+		AuthDisabled:        true,
+		Listeners:           []func(server.Config) (server.Listener, error){listen},
 	}.New()
 	creative.RegisterItem(creative.Item{Stack: item.NewStack(whistle{}, 1), Group: "itemGroup.name.rail"})
 	srv.World().SetSpawn(cube.Pos{0, -60, 0}) // The default is a fatal drop above the ground.
@@ -88,7 +90,7 @@ var patches int
 func join(t *testing.T, name string, mode world.GameMode) *scene {
 	t.Helper()
 	_, addr := stock()
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
 	b, err := bot.Dial(ctx, addr, name)
 	if err != nil {

@@ -163,11 +163,18 @@ func TestTNTIsPrimedOverTheWire(t *testing.T) {
 	}
 	s := testkit.ServerConfig{GameMode: world.GameModeSurvival}.Start(t)
 	w, b := s.Overworld, s.Join("Player")
-	c := w.Cart(cart.TNT, w.Lay("E3")[1])
+	w.Cart(cart.TNT, w.Lay("E3")[1])
 	give(b, item.NewStack(item.FireCharge{}, 3))
-	b.Must(b.Click(testkit.Context(t), sighted(b, cart.TNT.Identifier()).ID))
-	w.Await("the fuse", func(*world.Tx) bool { return c.Primed() })
-	b.Expect("a charge spent", func(v *bot.View) bool { return v.Held().Count == 2 })
+	id := sighted(b, cart.TNT.Identifier()).ID
+	// The blast takes both the cart and the player.
+	expectFuse := b.WatchFor("the fuse", ofEntity(id, func(e bot.Entity) bool {
+		_, lit := e.Fuse()
+		return lit
+	}))
+	expectSpent := b.WatchFor("a charge spent", func(v *bot.View) bool { return v.Held().Count == 2 })
+	b.Must(b.Click(testkit.Context(t), id))
+	expectFuse()
+	expectSpent()
 }
 
 func TestPlayerSeesCartsWaitForRoomInTheEnd(t *testing.T) {

@@ -175,8 +175,9 @@ func playParking(s *site, g guest) {
 		return cube.PosFromVec3(e.Position) == s.at(5, 0, 0) && displayed(e) == "minecraft:furnace"
 	})
 	s.until("the locomotive to park", func() bool { return loco.Speed() == 0 })
+	expectFire := g.WatchFor("the furnace light", ofEntity(id, func(e bot.Entity) bool { return displayed(e) == "minecraft:lit_furnace" }))
 	flip()
-	g.seesEntity(id, "the furnace light", func(e bot.Entity) bool { return displayed(e) == "minecraft:lit_furnace" })
+	expectFire()
 	g.seesPast(id, 8)
 }
 

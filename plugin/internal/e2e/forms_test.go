@@ -115,11 +115,16 @@ func TestOneBuildsALineAndAnotherRidesIt(t *testing.T) {
 
 	board := func(pattern string) {
 		t.Helper()
-		sam.Must(sam.UseOn(s.ctx(), town, cube.FaceSouth))
-		if f := sam.View().Form; f == nil || f.Title != "Town" || !regexp.MustCompile(pattern).MatchString(f.Body) {
+		var f *bot.Form
+		// What has just been done shows only after a tick.
+		if !testkit.Eventually(t, func() bool {
+			sam.Must(sam.UseOn(s.ctx(), town, cube.FaceSouth))
+			f = sam.View().Form
+			sam.presses("Close")
+			return f.Title == "Town" && regexp.MustCompile(pattern).MatchString(f.Body)
+		}) {
 			t.Fatalf("the departures are %+v, want %q", f, pattern)
 		}
-		sam.presses("Close")
 	}
 	board(`^The "{{.ID}}" Flyer to Gate: North: out of fuel$`)
 	alex.Must(alex.Hold(s.ctx(), 2))

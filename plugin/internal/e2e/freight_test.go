@@ -32,8 +32,7 @@ func TestFreightPlayed(t *testing.T) {
 	w.Container(loader, testkit.Hopper(cube.FaceSouth), testkit.Coal(9), ore, ore)
 	store := w.Container(unloader.Side(cube.FaceDown), block.NewChest())
 
-	train := w.Train(line[6], cart.Chest, cart.Chest, cart.Minecart)
-	w.Do(train.Stop)
+	train := w.StoppedTrain(line[6], cart.Chest, cart.Chest, cart.Minecart)
 	alex.Do(func(_ *world.Tx, p *player.Player) { train.Trailers()[2].Board(p) })
 	ask := func(line, want string) {
 		t.Helper()

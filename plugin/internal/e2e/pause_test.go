@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -12,11 +13,25 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/wire"
+	"github.com/google/uuid"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
 var cursor = bot.Slot{Container: protocol.ContainerCursor}
+
+// pauseInTime pauses until it has done so without giving up on a client, as it does after a second.
+func pauseInTime(hub *wire.Hub) (loose map[uuid.UUID][]item.Stack, resume func()) {
+	for {
+		start := time.Now()
+		loose, resume = hub.PauseItems()
+		if time.Since(start) < time.Second {
+			return loose, resume
+		}
+		resume()
+	}
+}
 
 func TestPauseItems(t *testing.T) {
 	if testkit.RunAlone(t) {
@@ -30,7 +45,7 @@ func TestPauseItems(t *testing.T) {
 	}
 	wantLoose := func(want ...item.Stack) {
 		t.Helper()
-		loose, resume := hub.PauseItems()
+		loose, resume := pauseInTime(hub)
 		resume()
 		got := loose[bot.UUID(g.name)]
 		if len(got) != len(want) || len(loose) != min(len(want), 1) {
@@ -67,7 +82,7 @@ func TestPauseItems(t *testing.T) {
 		done <- err
 	}()
 	for len(done) == 0 && !t.Failed() {
-		loose, resume := hub.PauseItems()
+		loose, resume := pauseInTime(hub)
 		for range 20 {
 			g.Do(func(_ *world.Tx, p *player.Player) {
 				if n := testkit.ItemTotal(p.Inventory().Slots()) + testkit.ItemTotal(loose[p.UUID()]); n != 9 {

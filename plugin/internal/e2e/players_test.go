@@ -10,6 +10,7 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
+	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/sandertv/gophertunnel/minecraft/protocol"
@@ -19,7 +20,8 @@ func TestKillLeavesPlayersAndCartsInAgreement(t *testing.T) {
 	if testkit.RunAlone(t) {
 		return
 	}
-	conf := testkit.ServerConfig{Folder: t.TempDir(), GameMode: world.GameModeSurvival}
+	noAutosave := func(s *config.Settings) { s.Saving.AutosaveSeconds = 86400 }
+	conf := testkit.ServerConfig{Folder: t.TempDir(), GameMode: world.GameModeSurvival, Options: []testkit.Option{noAutosave}}
 	s := &site{Server: conf.Start(t), t: t, origin: testkit.Origin}
 	c := s.Overworld.Cart(cart.Chest, s.lay("E3")[1])
 	g := guest{s: s, name: "Ann"}.rejoin()

@@ -142,7 +142,11 @@ func TestRidersWhoQuitOrLoadSlowlyAreLeftStanding(t *testing.T) {
 		list := s.Trains.List(tx)
 		return len(list) == 1 && list[0].Status == locomotive.AtPortal && list[0].Speed == 0
 	})
-	s.Nether.Await("the train to give up", func(tx *world.Tx) bool { return s.Trains.List(tx)[0].Speed > 0 })
+	s.Nether.Await("the train to give up", func(tx *world.Tx) bool {
+		// It is soon out of the Nether again.
+		list := s.Trains.List(tx)
+		return len(list) == 0 || list[0].Speed > 0
+	})
 	slow.standing()
 	var pos mgl64.Vec3
 	slow.Do(func(tx *world.Tx, p *player.Player) {
@@ -162,8 +166,9 @@ func TestRidersAreToldWhenTheirTrainBreaksAtAPortal(t *testing.T) {
 	rider := s.join("Rider", world.GameModeSurvival, s.at(11, 0, 2))
 	train, carts := s.coldTrain(s.netherShortcut()[13], cart.Minecart)
 	id := rider.board(carts[1])
-	s.light(train)
-	rider.Expect("word of it", func(v *bot.View) bool {
+	expect := rider.WatchFor("word of it", func(v *bot.View) bool {
 		return v.Told("without its train") && v.Dimension == world.Overworld && v.Self.Vehicle == id
 	})
+	s.light(train)
+	expect()
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/df-mc/dragonfly/server"
-	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
@@ -48,7 +47,7 @@ func TestTrainComesIntoViewWholeAndWithoutAJump(t *testing.T) {
 		conf.MaxChunkRadius, conf.ChunkUnloadInterval = 2, time.Second
 	}}.Start(t)
 	w, watcher := s.Overworld, s.Join("Watcher")
-	train := w.Train(w.Lay("copper E170 S4 W170 N4")[6], cart.Minecart, cart.Chest, cart.Minecart)
+	w.Train(w.Lay("copper E170 S4 W170 N4")[6], cart.Minecart, cart.Chest, cart.Minecart)
 	seen := &sighting{t, map[uint64]bot.Entity{}}
 	gone := func(v *bot.View) bool { return !seen.whole(v) && len(v.Entities(cartTypes...)) == 0 }
 	awaitUnloaded := func() {
@@ -62,9 +61,7 @@ func TestTrainComesIntoViewWholeAndWithoutAJump(t *testing.T) {
 	watcher.Expect("the train gone again", gone)
 
 	awaitUnloaded()
-	s.Console("train list", `4 carts, [23]\d\.\d blocks/s.* running`)
-	watcher.Do(func(_ *world.Tx, p *player.Player) {
-		p.Teleport(train.Locomotive().Position().Add(mgl64.Vec3{10, 0, -4}))
-	})
+	s.AwaitConsole("train list", `4 carts, [23]\d\.\d blocks/s.* running`)
+	watcher.Teleport(w.List()[0].Position.Add(mgl64.Vec3{10, 0, -4}))
 	watcher.Expect("the train from close by", seen.whole)
 }

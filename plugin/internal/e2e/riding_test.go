@@ -163,8 +163,8 @@ func rideInterrupted(s *site) {
 }
 
 func rideNudging(s *site) {
-	c := s.Overworld.Cart(cart.Minecart, s.lay("E20")[10])
-	g := s.join("Rider", world.GameModeSurvival, s.at(10, 0, 2))
+	c := s.Overworld.Cart(cart.Minecart, s.lay("E200")[100])
+	g := s.join("Rider", world.GameModeSurvival, s.at(100, 0, 2))
 	g.board(c)
 	g.Must(g.Look(s.ctx(), -90, 0))
 	g.Must(g.Push(s.ctx(), mgl64.Vec2{0, 1}))
@@ -229,9 +229,7 @@ func rideKeptIn(s *site) {
 	g := s.join("Prisoner", world.GameModeSurvival, s.at(1, 0, 2))
 	id := g.board(s.Overworld.Cart(cart.Minecart, s.lay("E4")[1]))
 	g.Must(g.Leave(s.ctx()))
-	if v := g.View(); !v.Seated || v.Self.Vehicle != id {
-		s.t.Error("the client was not put back in its seat")
-	}
+	g.Expect("the same seat again", func(v *bot.View) bool { return v.Seated && v.Self.Vehicle == id })
 }
 
 func rideAfterTeleport(s *site) {

@@ -40,8 +40,7 @@ func TestStationPlayed(t *testing.T) {
 	told(far, []string{"[station]", "Lost"}, "wait 10 s, then go on", "rail right beside")
 	told(near, []string{"§1[ Station ]", "Old Harbour", "1", "TURN"}, `"Old Harbour": trains wait 1 s, then turn back`)
 
-	train := w.Train(track[6], testkit.Minecarts(1)...)
-	w.Do(train.Stop)
+	train := w.StoppedTrain(track[6], testkit.Minecarts(1)...)
 	w.OpenStation(track[1], "Depot\n600")
 	alex.Do(func(_ *world.Tx, p *player.Player) { train.Trailers()[0].Board(p) })
 	w.Do(func(tx *world.Tx) { train.Start(tx) })

@@ -28,8 +28,7 @@ func TestTimetablePlayed(t *testing.T) {
 	mine := branch[8].Pos().Side(cube.FaceEast)
 	w.StandSign(mine, testkit.Sign("[station]\nOld Mine\n1"))
 
-	train := w.Train(line[4], testkit.Minecarts(1)...)
-	w.Do(train.Stop)
+	train := w.StoppedTrain(line[4], testkit.Minecarts(1)...)
 	alex.Do(func(_ *world.Tx, p *player.Player) { train.Trailers()[0].Board(p) })
 	ask := func(line, want string) {
 		t.Helper()

@@ -97,7 +97,7 @@ func requestInInput(s *site) {
 
 func windowOnTheMove(s *site) {
 	// As the first trailer, the chest would light the train with its coal.
-	train, carts := s.coldTrain(s.lay("E200")[4], cart.Minecart, cart.Chest)
+	train, carts := s.coldTrain(s.layToWall("E200")[4], cart.Minecart, cart.Chest)
 	chest := s.stock(carts[2], testkit.Coal(20))
 	rider, bystander := s.join("Rider", world.GameModeSurvival, s.at(1, 0, 2)), s.join("Bystander", world.GameModeSurvival, s.at(0, 0, 2))
 	rider.board(carts[1])

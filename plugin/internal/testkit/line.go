@@ -80,9 +80,7 @@ func (l *Line) TrainAt(i, trailers int) *locomotive.Train {
 // StandingAt is TrainAt, with the furnace out.
 func (l *Line) StandingAt(i, trailers int) *locomotive.Train {
 	l.T.Helper()
-	train := l.TrainAt(i, trailers)
-	l.Do(train.Stop)
-	return train
+	return l.StoppedTrain(l.Track[i], Minecarts(trailers)...)
 }
 
 // CartsAt places a plain cart on each of the rails given.

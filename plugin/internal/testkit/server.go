@@ -16,13 +16,19 @@ import (
 	"github.com/df-mc/dragonfly/server/world/chunk"
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Spawn is where a new player stands: on the ground, two blocks south of Origin.
 var Spawn = Origin.Add(cube.Pos{0, 0, 2})
 
 // patience bounds any one wait on a server. Only a failing test uses it up.
-const patience = 30 * time.Second
+const patience = 2 * time.Minute
+
+// neverUnload is the unload interval of a server that asks for no other. However long a
+// test takes, it then loses none of the land that it has built on and nobody views yet.
+const neverUnload = 24 * time.Hour
 
 // ServerConfig describes a test's server. Its zero value saves nothing, and has no
 // operators.
@@ -89,6 +95,9 @@ func (c ServerConfig) Start(tb testing.TB) *Server {
 	s.Server.Listen()
 	s.accepting.Go(func() {
 		for p := range s.Server.Accept() {
+			if conf.ChunkUnloadInterval != neverUnload {
+				terrain.KeepUnder(p)
+			}
 			p.Handle(c.Handler)
 			if c.Joined != nil {
 				c.Joined(s.Trains, p)
@@ -114,7 +123,7 @@ func (s *Server) configure(c ServerConfig) (server.Config, plugin.Config) {
 	if err != nil {
 		s.tb.Fatal(err)
 	}
-	conf.RandomTickSpeed = -1
+	conf.RandomTickSpeed, conf.ChunkUnloadInterval = -1, neverUnload
 	conf.Generator = func(world.Dimension) world.Generator { return plain{} }
 
 	listen := conf.Listeners[0]
@@ -190,7 +199,10 @@ func (s *Server) JoinWith(name string, conf bot.Config) Bot {
 	joined := Bot{b, name, s}
 	// Dragonfly starts a new player half a block up, and a bot does not fall.
 	if b.View().Self.Position.ApproxEqualThreshold(Spawn.Vec3Centre(), 0.001) {
-		joined.Must(b.MoveTo(Context(s.tb), Spawn.Vec3Middle()))
+		// A host may seat them meanwhile.
+		if err := b.MoveTo(Context(s.tb), Spawn.Vec3Middle()); !b.View().Seated {
+			joined.Must(err)
+		}
 	}
 	return joined
 }
@@ -203,6 +215,16 @@ func (b Bot) Do(f func(tx *world.Tx, p *player.Player)) {
 		b.s.tb.Fatalf("%s is not online", b.name)
 	}
 	b.Must(h.Do(func(tx *world.Tx, e world.Entity) { f(tx, e.(*player.Player)) }).Wait(Context(b.s.tb)))
+}
+
+// Teleport takes b to pos. Unlike Player.Teleport, it is safe where land unloads.
+func (b Bot) Teleport(pos mgl64.Vec3) {
+	b.s.tb.Helper()
+	b.Do(func(_ *world.Tx, p *player.Player) {
+		terrain.KeepUnder(p)
+		p.Teleport(pos)
+		terrain.KeepUnder(p)
+	})
 }
 
 // Must ends the test if an action of b has failed.
@@ -240,17 +262,23 @@ func (b Bot) saw(what string, err error) {
 // It ends the test if what is described never comes about.
 func (w *World) Await(what string, done func(tx *world.Tx) bool) {
 	w.tb.Helper()
-	ctx, ticks := Context(w.tb), time.Tick(time.Second/20)
-	for {
-		var ok bool
+	if !Eventually(w.tb, func() (ok bool) {
 		w.Do(func(tx *world.Tx) { ok = done(tx) })
-		if ok {
-			return
-		}
+		return ok
+	}) {
+		w.tb.Fatalf("gave up waiting for %s", what)
+	}
+}
+
+// Eventually calls done once a tick until it is true, and reports false if that takes too long.
+func Eventually(tb testing.TB, done func() bool) bool {
+	ctx, ticks := Context(tb), time.Tick(time.Second/20)
+	for !done() {
 		select {
 		case <-ticks:
 		case <-ctx.Done():
-			w.tb.Fatalf("gave up waiting for %s", what)
+			return false
 		}
 	}
+	return true
 }

@@ -186,6 +186,20 @@ func (w *World) Train(on railphysics.Piece, trailers ...cart.Kind) (t *locomotiv
 	return t
 }
 
+// StoppedTrain is Train with the furnace out. No tick comes between, so it has not moved.
+func (w *World) StoppedTrain(on railphysics.Piece, trailers ...cart.Kind) (t *locomotive.Train) {
+	w.tb.Helper()
+	w.must(func(tx *world.Tx) (err error) {
+		t, err = w.Trains.SpawnTrain(tx, on.Pos(), on.Out(), trailers...)
+		if err == nil {
+			t.SetFuel(tx, locomotive.MaxFuel)
+			t.Stop(tx)
+		}
+		return err
+	})
+	return t
+}
+
 // Minecarts returns the kinds of n plain trailers.
 func Minecarts(n int) []cart.Kind { return make([]cart.Kind, n) }
 

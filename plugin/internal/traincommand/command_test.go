@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/block"
@@ -314,10 +315,33 @@ func TestCommandTeleport(t *testing.T) {
 	// A viaduct has no side to stand on.
 	arrives(4, world.End, mgl64.Vec3{6.5, 100, 8.5})
 
-	d.Overworld.Do(func(tx *world.Tx) { home.Locomotive().Teleport(tx, mgl64.Vec3{500, 300, 8}) })
+	// Where nobody has been, it does not fall.
+	d.Overworld.Do(func(tx *world.Tx) { home.Locomotive().Teleport(tx, mgl64.Vec3{5000, 300, 8}) })
 	d.ask(op, "/train tp 1", "nowhere safe to stand near train 1")
 	d.ask(op, "/train tp 99", "There is no train 99")
 	d.Console("train tp 1", "Only a player")
+}
+
+// Dragonfly disconnects a player whose chunk unloads before their session has come to view it.
+func TestCommandTeleportWhileLandUnloads(t *testing.T) {
+	if testkit.RunAlone(t) {
+		return
+	}
+	d := newCommandDesk(t, testkit.ServerConfig{Folder: t.TempDir(), Adjust: func(conf *server.Config, _ *plugin.Config) {
+		conf.MaxChunkRadius, conf.ChunkUnloadInterval = 2, 10*time.Millisecond
+	}})
+	op := d.Join("Op")
+	for _, w := range []*testkit.World{d.Overworld, d.Nether} {
+		far := cube.Pos{500, 64, 8}
+		leave := w.WatchLand(far, 2)
+		id := d.standing(w, far).ID()
+		leave()
+		d.ask(op, fmt.Sprint("/train tp ", id), "Teleported you")
+		op.Expect("the train", func(v *bot.View) bool {
+			return v.Dimension == w.Dimension() && len(v.Entities("minecraft:minecart")) > 0
+		})
+		op.Must(op.Sync(testkit.Context(t)))
+	}
 }
 
 func TestCommandReload(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
-	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 func TestCommandInfo(t *testing.T) {
@@ -107,7 +106,7 @@ func TestCommandSaysWhyATrainHalts(t *testing.T) {
 		d.Overworld.Train(d.Overworld.LayAt(cube.Pos{1000 * i, 64, 8}, "E8 S8 W8 N8")[2])
 	}
 	d.Overworld.Await("the places to be taken", func(tx *world.Tx) bool { return d.Trains.Stats(tx).Unattended == 2 })
-	d.Console("train list", `Train \d: .* halted .*\(all 2 places for loading land are taken\)`)
+	d.AwaitConsole("train list", `Train \d: .* halted .*\(all 2 places for loading land are taken\)`)
 
 	for reason, option := range map[string]testkit.Option{
 		"unattended running is off": testkit.NoUnattended,
@@ -116,8 +115,7 @@ func TestCommandSaysWhyATrainHalts(t *testing.T) {
 		if err := d.Trains.Apply(testkit.Settings(option)); err != nil {
 			t.Fatal(err)
 		}
-		d.Overworld.Await("the third train to halt", func(tx *world.Tx) bool { return d.Trains.List(tx)[2].Status == locomotive.Halted })
-		d.Console("train list", `Train 3: .* halted .*\(`+reason)
+		d.AwaitConsole("train list", `Train 3: .* halted .*\(`+reason)
 	}
 }
 

@@ -64,12 +64,13 @@ func build(w *testkit.World) (line, ring []railphysics.Piece) {
 // startMule puts a routed train on line.
 func startMule(t *testing.T, w *testkit.World, line []railphysics.Piece) {
 	t.Helper()
-	mule := w.Train(line[8], testkit.Minecarts(2)...)
+	mule := w.StoppedTrain(line[8], testkit.Minecarts(2)...)
 	w.Do(func(tx *world.Tx) {
 		mule.Locomotive().SetNameTag("§6<i>Mule")
 		if err := w.Trains.SetTimetable(tx, mule.ID(), "Mine: 5; "+town); err != nil {
 			t.Error(err)
 		}
+		mule.Start(tx)
 	})
 }
 

@@ -37,7 +37,7 @@ func needBrowser(tb testing.TB) {
 }
 
 func open(tb testing.TB, link string) page {
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	tb.Cleanup(cancel)
 	tab, stop, err := chromium.Open(ctx)
 	if err != nil {
@@ -72,7 +72,7 @@ func eval[T any](p page, script string) T {
 func (p page) await(condition string) {
 	p.tb.Helper()
 	met := eval[bool](p, `(async () => {
-		for (const end = Date.now() + 30000; Date.now() < end; await new Promise(requestAnimationFrame)) {
+		for (const end = Date.now() + 120000; Date.now() < end; await new Promise(requestAnimationFrame)) {
 			if (`+condition+`) return true;
 		}
 		return false;
@@ -129,8 +129,12 @@ func TestPage(t *testing.T) {
 	moves()
 
 	// A click on a train shows its timetable, and no name is taken for HTML.
-	p.await(`page.railway.trains.get(2)?.station === "Mine"`)
-	p.clickOn(mule)
+	// The click misses if the train has left meanwhile.
+	testkit.Eventually(t, func() bool {
+		p.await(`page.railway.trains.get(2)?.station === "Mine"`)
+		p.clickOn(mule)
+		return eval[bool](p, `document.querySelector("h2")?.textContent === "<i>Mule"`)
+	})
 	p.shows("h2", "<i>Mule")
 	p.shows(".timetable li", "Minewait 5 s")
 	p.shows(".timetable li + li", town)

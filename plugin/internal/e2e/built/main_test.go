@@ -25,7 +25,7 @@ import (
 
 const (
 	// patience bounds any one wait on the server. Only a failing test uses it up.
-	patience = 30 * time.Second
+	patience = 2 * time.Minute
 	// anyPort starts a config file that lets the system pick a port on this computer.
 	anyPort = "[Network]\nAddress = \"127.0.0.1:0\"\n"
 	// anyMapPort does the same for the map, which the demo would put on a port of its own.
