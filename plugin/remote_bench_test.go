@@ -130,6 +130,11 @@ func idleCost(b *testing.B) float64 {
 
 // cpuDuring waits for d, and returns the processor time that the process has used meanwhile.
 func cpuDuring(tb testing.TB, d time.Duration) time.Duration {
+	return cpuOf(tb, func() { time.Sleep(d) })
+}
+
+// cpuOf returns the processor time that the process uses while f runs.
+func cpuOf(tb testing.TB, f func()) time.Duration {
 	used := func() time.Duration {
 		var u syscall.Rusage
 		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
@@ -138,6 +143,6 @@ func cpuDuring(tb testing.TB, d time.Duration) time.Duration {
 		return time.Duration(u.Utime.Nano() + u.Stime.Nano())
 	}
 	before := used()
-	time.Sleep(d)
+	f()
 	return used() - before
 }

@@ -144,3 +144,10 @@ func (s *Server) Claims(tx *world.Tx) int { return s.inspect(tx).line.Len() }
 
 // Surveying reports whether any track is still being looked for in the world of tx.
 func (s *Server) Surveying(tx *world.Tx) bool { return s.inspect(tx).track.Pending() }
+
+// Hurry ticks the world of tx without waiting for its clock, and returns the number of the next tick.
+func (s *Server) Hurry(tx *world.Tx) int64 {
+	w := s.worldOf(tx.World())
+	w.tick(tx)
+	return w.carts.In(tx).Tick()
+}
