@@ -42,14 +42,14 @@ func (e *engine) updateLit() {
 
 // followPoweredRail has the furnace follow the powered rail that it is on, or has passed.
 func (e *engine) followPoweredRail(tx *vehicle.Tx) {
-	boosted, toggles := e.loco.TakeBoost(), tx.Rules.Trains.PoweredRailToggle
+	toggles := tx.Rules.Trains.PoweredRailToggle
 	var rail railphysics.Rail
 	if b := e.loco.Body(); b.OnRails && toggles {
 		rail = tx.KnownLand().Cell(b.Piece.Pos()).Rail
 	}
 	e.fire.Parked = rail.Brakes()
 	e.justParked = e.justParked || e.fire.Lit && e.fire.Parked
-	if e.fire.Parked || rail.Boosts() || boosted && toggles {
+	if e.fire.Parked || rail.Boosts() || e.step.Boosted && toggles {
 		e.updateLit()
 	}
 }

@@ -45,6 +45,8 @@ type Result struct {
 	Crashed, Bumped bool
 	// Pricked is set if it touched a Prickly cell.
 	Pricked bool
+	// Boosted is set if it met a powered rail that was on.
+	Boosted bool
 	// Held is set if only its Floor kept it from slowing.
 	Held bool
 	// Halted is set if unloaded land held it still. It keeps its speed.
@@ -58,18 +60,18 @@ type Mover struct {
 	Rules   Rules
 
 	// The tick in progress.
-	b                               *Body
-	d                               *Drive
-	res                             Result
-	rail                            Rail
-	sloped, braked, curbed, boosted bool
-	boxes                           []cube.BBox
+	b                      *Body
+	d                      *Drive
+	res                    Result
+	rail                   Rail
+	sloped, braked, curbed bool
+	boxes                  []cube.BBox
 }
 
 // Step moves b through one tick.
 func (m *Mover) Step(b *Body, d *Drive) Result {
 	m.b, m.d, m.res = b, d, Result{}
-	m.sloped, m.braked, m.curbed, m.boosted = false, false, false, false
+	m.sloped, m.braked, m.curbed = false, false, false
 	speed, vel := b.Speed, b.Vel
 	if b.signalling > 0 {
 		b.signalling--

@@ -119,10 +119,10 @@ func (m *Mover) curb(v float64, wet bool) float64 {
 }
 
 func (m *Mover) boost(v float64) float64 {
-	if m.boosted || !m.rail.Boosts() {
+	if m.res.Boosted || !m.rail.Boosts() {
 		return v
 	}
-	m.boosted = true
+	m.res.Boosted = true
 	if math.Abs(v) > boostAbove {
 		return v + math.Copysign(boost, v)
 	}

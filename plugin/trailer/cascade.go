@@ -30,6 +30,7 @@ func (r *Rake) Cascade(tx *vehicle.Tx, loco *vehicle.Cart) {
 		r.read(land, r.place(n-1)-speed)
 	}
 	var stopped, bunched bool
+	r.tight = true
 	probe, ahead := r.Trail.Probe(), loco
 	for i := range r.Trailers {
 		t := &r.Trailers[i]
@@ -68,7 +69,7 @@ func (r *Rake) Cascade(tx *vehicle.Tx, loco *vehicle.Cart) {
 				t.tow(tx, speed, ahead)
 			}
 		}
-		ahead = c
+		ahead, r.tight = c, r.tight && t.OnTrail && c.HasTag(vehicle.TagTrain)
 	}
 	if bunched {
 		r.spread(land, speed)
@@ -80,7 +81,7 @@ func (r *Rake) Cascade(tx *vehicle.Tx, loco *vehicle.Cart) {
 func (r *Rake) read(land vehicle.Land, from float64) {
 	probe := r.Trail.Probe()
 	probe.Seek(from)
-	r.rails, r.unread = land.Rails(r.rails[:0], r.Trail.Spans[probe.Index:]), probe.Index
+	r.rails, r.unread = land.Rails(r.Trail.Spans[probe.Index:]), probe.Index
 
 	spans := r.Trail.Spans
 	r.sound = len(spans) > 0

@@ -34,11 +34,12 @@ func (r Reason) String() string {
 
 // Dropout returns the first trailer that can no longer be one, if any.
 func (r *Rake) Dropout() (i int, why Reason, ok bool) {
+	if r.tight {
+		return 0, 0, false
+	}
 	for i := range r.Trailers {
 		t := &r.Trailers[i]
 		switch c := t.Cart; {
-		case c.Dead():
-			return i, Removed, true
 		case !c.HasTag(vehicle.TagTrain):
 			return i, Untagged, true
 		case t.OnTrail:

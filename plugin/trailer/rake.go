@@ -41,6 +41,8 @@ type Rake struct {
 	unread int
 	// sound is set if those rails are one unbroken track.
 	sound bool
+	// tight is set if the last cascade left every trailer on the trail and with its tag.
+	tight bool
 }
 
 // Tail returns the reading of the odometer at the last cart of the train.

@@ -1,6 +1,7 @@
 package chunkloader
 
 import (
+	"math"
 	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
@@ -55,9 +56,9 @@ type Needs struct {
 	tradesAtStops bool
 	// placed is set once the land under all of the train has been known.
 	placed bool
-	// seen is set if the locomotive was in view at the last scan, and blocked if Blocked
-	// was the last verdict.
-	seen, blocked bool
+	// seen is set if the locomotive was in view at the last scan, blocked if Blocked
+	// was the last verdict, and obstructed while a loose cart is known to stand ahead.
+	seen, blocked, obstructed bool
 
 	// still counts the ticks for which the train's reading and its count of cargo changes
 	// have been head and changes.
@@ -133,10 +134,7 @@ func (n *Needs) Update(tx *vehicle.Tx, s Scene) Verdict {
 	for _, c := range n.cells {
 		verdict = max(verdict, n.require(tx, s, c, OnKnownLand))
 	}
-	if span, ok := tx.Carts.LooseOn(s.Ahead.Spans); ok {
-		verdict = max(verdict, n.require(tx, s, cellOf(span), OnKnownLand))
-	}
-	verdict = max(verdict, n.requireEnd(tx, s))
+	verdict = max(verdict, n.requireLoose(tx, s), n.requireEnd(tx, s))
 	// What others keep in view may reach the middle of each area, and still not be enough.
 	n.optional = n.optional && verdict != Wait && !t.MetEdge()
 	return verdict
@@ -242,6 +240,20 @@ func (n *Needs) require(tx *vehicle.Tx, s Scene, c cell, then Verdict) Verdict {
 		}
 	}
 	return then
+}
+
+// requireLoose is require for the first loose cart on the track ahead.
+func (n *Needs) requireLoose(tx *vehicle.Tx, s Scene) Verdict {
+	spans := s.Ahead.Spans
+	if !n.obstructed && math.IsInf(s.Ahead.Kept, 1) {
+		spans = spans[:s.Ahead.Reread]
+	}
+	span, found := tx.Carts.LooseOn(spans)
+	n.obstructed = found
+	if !found {
+		return OnKnownLand
+	}
+	return n.require(tx, s, cellOf(span), OnKnownLand)
 }
 
 // openEnd returns the cell beyond the end of the track ahead, unless a wall closes it. There

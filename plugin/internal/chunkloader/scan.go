@@ -64,7 +64,9 @@ func (n *Needs) scanSpan(tx *vehicle.Tx, keeper *track.Keeper, s *railphysics.Sp
 	land, pos := tx.KnownLand(), s.Pos()
 	if x, z := pos[0]&15, pos[2]&15; x == 0 || x == 15 || z == 0 || z == 15 {
 		own := terrain.ChunkOf(pos)
-		keeper.Want(own)
+		if !tx.ChunkRemembered(own) {
+			keeper.Want(own)
+		}
 		for _, d := range [...]cube.Face{cube.FaceNorth, cube.FaceSouth, cube.FaceWest, cube.FaceEast} {
 			// A sign or a hopper may stand across the border.
 			if beside := terrain.ChunkOf(pos.Side(d)); beside != own && !survey(tx, keeper, beside) {

@@ -17,7 +17,8 @@ import (
 // Claims is the cells that one train holds. Its zero value holds none.
 type Claims struct {
 	// held is in the order that the train passes them.
-	held []claim
+	held   []claim
+	window window[claim]
 	// head and rear are the train's readings at its locomotive and its very end.
 	head, rear float64
 	revision   int
@@ -51,7 +52,7 @@ func (l *Line) KeepDistance(c *Claims, t *locomotive.Engine, ahead *Lookahead) {
 	trail := t.Trail()
 	c.head, c.rear = trail.Head, t.Tail()-railphysics.HalfWidth
 	if c.revision != t.Revision() {
-		l.free(c, 0, len(c.held))
+		l.keep(c, 0, 0)
 		c.revision, c.looped = t.Revision(), false
 		for i := range trail.Spans {
 			if s := &trail.Spans[i]; s.End() > c.rear {
@@ -72,8 +73,7 @@ func (l *Line) KeepDistance(c *Claims, t *locomotive.Engine, ahead *Lookahead) {
 	for needed > passed && (c.held[needed-1].start >= ahead.Kept || c.held[needed-1].start > until) {
 		needed--
 	}
-	l.free(c, needed, len(c.held))
-	l.free(c, 0, passed)
+	l.keep(c, passed, needed)
 
 	next := len(ahead.Spans)
 	for next > 0 && (len(c.held) == 0 || ahead.Spans[next-1].Start > c.held[len(c.held)-1].start) {
@@ -120,22 +120,18 @@ func (l *Line) take(c *Claims, s *railphysics.Span) (room float64, blocker *Clai
 		}
 	}
 	mine.tile.claims++
-	c.held = append(c.held, mine)
+	c.held = c.window.push(c.held, mine)
 	return 0, nil
 }
 
-// free gives up c.held[from:to].
-func (l *Line) free(c *Claims, from, to int) {
-	if from == to {
+// keep gives up all but c.held[from:to].
+func (l *Line) keep(c *Claims, from, to int) {
+	if to-from == len(c.held) {
 		return
 	}
-	for _, h := range c.held[from:to] {
-		if holder := h.holder(); *holder == c.index {
-			*holder = 0
-		}
-		l.leave(h.tile)
-	}
-	c.held = slices.Delete(c.held, from, to)
+	l.free(c, c.held[:from])
+	l.free(c, c.held[to:])
+	c.held = c.held[from:to]
 	if !c.looped {
 		return
 	}
@@ -144,5 +140,14 @@ func (l *Line) free(c *Claims, from, to int) {
 		if holder := h.holder(); *holder == 0 {
 			*holder = c.index
 		}
+	}
+}
+
+func (l *Line) free(c *Claims, claims []claim) {
+	for _, h := range claims {
+		if holder := h.holder(); *holder == c.index {
+			*holder = 0
+		}
+		l.leave(h.tile)
 	}
 }

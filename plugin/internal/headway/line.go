@@ -71,9 +71,9 @@ func (l *Line) Release(c *Claims) {
 	if c.index == 0 {
 		return
 	}
-	l.free(c, 0, len(c.held))
+	l.free(c, c.held)
 	l.trains.Remove(c.index)
-	*c = Claims{held: c.held}
+	*c = Claims{window: c.window}
 	if l.trains.Empty() {
 		*l = Line{}
 	}

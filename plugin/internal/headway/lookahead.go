@@ -2,10 +2,8 @@ package headway
 
 import (
 	"math"
-	"slices"
 
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
-
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -16,6 +14,9 @@ const (
 	// Gap is how far a Lookahead reaches beyond the point where its train could stop, in
 	// blocks. It is also the gap in a queue, wide enough to tell two trains from one.
 	Gap = 2.0
+	// rereadEvery is the blocks that a fast train runs between looks at the far part of its
+	// Lookahead. It looks at the track of its next two ticks in every one.
+	rereadEvery = 8
 )
 
 // Approach returns the highest speed from which a train stops within dist.
@@ -52,8 +53,12 @@ type Lookahead struct {
 	Kept float64
 	// Stop is why Spans ends short of Until, if it does.
 	Stop railphysics.Stop
+	// Reread is how many of Spans the last Update compared with the track.
+	Reread int
 
-	rails []railphysics.Rail
+	// rereadAt is the reading at which all of Spans was last compared with the track.
+	rereadAt float64
+	window   window[railphysics.Span]
 }
 
 // Update brings a up to date with t and with the track.
@@ -61,7 +66,7 @@ func (a *Lookahead) Update(land vehicle.Land, t *locomotive.Engine) {
 	loco, trail := t.Locomotive(), t.Trail()
 	a.Kept, a.Until, a.Stop = math.Inf(1), trail.Head, railphysics.Clear
 	if !loco.OnRails() || len(trail.Spans) == 0 {
-		a.Spans, a.Kept = a.Spans[:0], trail.Head
+		a.Spans, a.Kept, a.Reread = a.Spans[:0], trail.Head, 0
 		return
 	}
 	a.Until = Reach(t)
@@ -71,18 +76,11 @@ func (a *Lookahead) Update(land vehicle.Land, t *locomotive.Engine) {
 		passed++
 	}
 	if passed < len(a.Spans) && a.Spans[passed] == here {
-		a.Spans = slices.Delete(a.Spans, 0, passed)
+		a.Spans = a.Spans[passed:]
 	} else {
-		a.Spans, a.Kept = append(a.Spans[:0], here), here.Start
+		a.Spans, a.Kept = a.window.push(nil, here), here.Start
 	}
-
-	a.rails = land.Rails(a.rails[:0], a.Spans)
-	for i := 1; i < len(a.Spans); i++ {
-		s := &a.Spans[i]
-		if s.Start > a.Until+Gap || !a.rails[i].Lies(s.Shape) {
-			a.Spans, a.Kept = a.Spans[:i], min(a.Kept, s.Start)
-		}
-	}
+	a.reread(land, trail.Head, loco.Speed())
 	for last := a.Spans[len(a.Spans)-1]; last.End() <= a.Until; {
 		next, _, stop := railphysics.Follow(land, last.Piece)
 		if stop != railphysics.Clear {
@@ -90,6 +88,29 @@ func (a *Lookahead) Update(land vehicle.Land, t *locomotive.Engine) {
 			return
 		}
 		last = railphysics.Span{Piece: next, Start: last.End()}
-		a.Spans = append(a.Spans, last)
+		a.Spans = a.window.push(a.Spans, last)
+	}
+}
+
+// reread cuts Spans short of any that the train no longer needs, or whose rail has changed.
+func (a *Lookahead) reread(land vehicle.Land, head, speed float64) {
+	n := len(a.Spans)
+	for n > 1 && a.Spans[n-1].Start > a.Until+Gap {
+		n--
+	}
+	a.Reread = n
+	if near := int(2*speed+Gap) + 2; near < n-rereadEvery && head-a.rereadAt < rereadEvery && head > a.rereadAt {
+		a.Reread = near
+	} else {
+		a.rereadAt = head
+	}
+	for i, rail := range land.Rails(a.Spans[:a.Reread]) {
+		if i > 0 && !rail.Lies(a.Spans[i].Shape) {
+			n, a.Reread = i, i
+			break
+		}
+	}
+	if n < len(a.Spans) {
+		a.Spans, a.Kept = a.Spans[:n], min(a.Kept, a.Spans[n].Start)
 	}
 }

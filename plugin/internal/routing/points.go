@@ -41,13 +41,12 @@ func (s *steering) Cell(pos cube.Pos) railphysics.Cell {
 	return cell
 }
 
-func (s *steering) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railphysics.Rail {
-	n := len(dst)
-	dst = s.Land.Rails(dst, spans)
+func (s *steering) Rails(spans []railphysics.Span) []railphysics.Rail {
+	rails := s.Land.Rails(spans)
 	for i := range spans {
-		dst[n+i] = s.steer(spans[i].Pos(), dst[n+i])
+		rails[i] = s.steer(spans[i].Pos(), rails[i])
 	}
-	return dst
+	return rails
 }
 
 func (s *steering) steer(pos cube.Pos, r railphysics.Rail) railphysics.Rail {

@@ -17,7 +17,7 @@ func (w *World) tick(worldTx *world.Tx) {
 	w.clock.wanted.Store(false)
 
 	tx := w.load(worldTx)
-	w.dispatch(tx)
+	w.routing.Dispatch(tx)
 	w.move(tx)
 	w.apply(tx)
 	w.publish(tx)
@@ -48,26 +48,11 @@ func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 	return tx
 }
 
-// dispatch decides whether and how fast each train may go. It moves nothing, and calls no handler.
-func (w *World) dispatch(tx *vehicle.Tx) {
-	w.routing.Dispatch(tx)
-	for _, t := range w.awake {
-		t.land = t.journey.Steer(t.prepare(tx))
-		if t.land == nil {
-			t.Halt()
-		} else {
-			t.brake(tx)
-		}
-	}
-}
 
 // move is the physics. It calls no handler, and changes no block.
 func (w *World) move(tx *vehicle.Tx) {
 	for _, t := range w.awake {
-		if t.land != nil {
-			t.Move(tx, t.land)
-			t.needs.Ran()
-		}
+		t.move(tx)
 	}
 	land := tx.LandInView()
 	for _, c := range tx.Carts.Loose() {
@@ -86,14 +71,7 @@ func (w *World) move(tx *vehicle.Tx) {
 func (w *World) apply(tx *vehicle.Tx) {
 	tx.ApplyMoves()
 	for _, t := range w.awake {
-		if t.land != nil && !t.Locomotive().Dead() {
-			t.journey.Serve(tx)
-		}
-		if t.land != nil && !t.Locomotive().Dead() {
-			t.controls.Apply(tx)
-			t.Apply(tx)
-			t.servePortal(tx)
-		}
+		t.apply(tx)
 	}
 	w.routing.PutBackAbandoned(tx.Tx)
 	tx.ApplyContact()

@@ -30,11 +30,9 @@ type train struct {
 	passage  portal.Passage
 	needs    chunkloader.Needs
 	ticket   chunkloader.Ticket
-	// land is what it runs on in this tick, or nil if it does not run.
-	land vehicle.Land
-	// claimed is set once it has told other trains where it stands, and asleep while it
-	// has no entities and nothing to do.
-	claimed, asleep bool
+	// claimed is set once it has told other trains where it stands, asleep while it has no
+	// entities and nothing to do, and ran if it has moved in this tick and is still there.
+	claimed, asleep, ran bool
 	// stuckSeconds counts how long it has been stuck, until that is reported.
 	stuckSeconds int
 }
@@ -73,6 +71,7 @@ func (t *train) Click(tx *vehicle.Tx, p *player.Player) {
 // Lose implements vehicle.Train.
 func (t *train) Lose(tx *vehicle.Tx, c *vehicle.Cart) {
 	if c == t.Locomotive() {
+		t.ran = false
 		delete(t.world.byID, c.ID())
 		t.journey.Leave()
 		t.world.line.Release(&t.claims)
@@ -108,6 +107,20 @@ func (t *train) claimOnce(tx *vehicle.Tx) {
 		t.ahead.Update(tx.KnownLand(), &t.Engine)
 		t.brake(tx)
 	}
+}
+
+// move has t look ahead, brake and run. Doing each for all trains in turn would fetch every
+// train and its track from memory three times.
+func (t *train) move(tx *vehicle.Tx) {
+	land := t.journey.Steer(t.prepare(tx))
+	t.ran = land != nil
+	if !t.ran {
+		t.Halt()
+		return
+	}
+	t.brake(tx)
+	t.Move(tx, land)
+	t.needs.Ran()
 }
 
 // prepare starts the tick of t. It returns the land that t may run on, or nil if t has to wait.
@@ -163,6 +176,18 @@ func (t *train) brake(tx *vehicle.Tx) {
 		t.world.line.KeepDistance(&t.claims, &t.Engine, &t.ahead)
 	} else {
 		t.world.line.Release(&t.claims)
+	}
+}
+
+// apply has t call at stations, couple, and go through portals. A handler may end it on the way.
+func (t *train) apply(tx *vehicle.Tx) {
+	if t.ran {
+		t.journey.Serve(tx)
+	}
+	if t.ran {
+		t.controls.Apply(tx)
+		t.Apply(tx)
+		t.servePortal(tx)
 	}
 }
 

@@ -31,16 +31,26 @@ func MarkModified(tx *world.Tx, pos world.ChunkPos) (loaded bool) {
 	return loaded
 }
 
-// MarkAround calls MarkModified for the chunk that holds pos and its eight neighbours, and
-// reports whether all of them are loaded.
-func MarkAround(tx *world.Tx, pos cube.Pos) (loaded bool) {
-	middle, loaded := ChunkOf(pos), true
-	for dx := int32(-1); dx <= 1; dx++ {
-		for dz := int32(-1); dz <= 1; dz++ {
-			loaded = MarkModified(tx, world.ChunkPos{middle[0] + dx, middle[1] + dz}) && loaded
+// MarkAround calls MarkModified for the chunk that holds pos and its eight neighbours.
+func MarkAround(tx *world.Tx, pos cube.Pos) { new(Marks).Renew(tx, ChunkOf(pos), 0) }
+
+// Marks is which of nine chunks have been marked as modified. Its zero value has marked none.
+type Marks struct {
+	generation uint64
+	done       uint16
+}
+
+// Renew calls MarkModified for the chunk at middle and its neighbours, but for those that it has
+// marked in this Generation. One that is missing may load, and take part, before the next save.
+func (m *Marks) Renew(tx *world.Tx, middle world.ChunkPos, generation uint64) {
+	if m.generation != generation {
+		*m = Marks{generation: generation}
+	}
+	for i := range int32(9) {
+		if m.done>>i&1 == 0 && MarkModified(tx, world.ChunkPos{middle[0] + i/3 - 1, middle[1] + i%3 - 1}) {
+			m.done |= 1 << i
 		}
 	}
-	return loaded
 }
 
 // ChunkOf returns the chunk that holds pos.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 // slots is the size of the tables that are indexed by slotOf.
@@ -64,6 +65,7 @@ type Map[T any] struct {
 	loaded []*Chunk[T]
 	// spare holds chunks that have been let go, for the next that a train comes to.
 	spare []*Chunk[T]
+	rails []railphysics.Rail
 	loads [slots]atomic.Uint32
 }
 
@@ -147,6 +149,9 @@ func (c *Chunk[T]) remember(s *Sparse) {
 
 // Known reports whether c is loaded or remembered.
 func (c *Chunk[T]) Known() bool { return c.Column != nil || c.inMemory }
+
+// Remembered reports whether the track of c is remembered.
+func (c *Chunk[T]) Remembered() bool { return c.inMemory }
 
 // Load returns the chunk that holds pos, and waits for it if it is not loaded.
 // It is for callers' own requests, never for the tick.

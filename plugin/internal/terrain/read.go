@@ -43,29 +43,30 @@ func (m *Map[T]) CellInView(pos cube.Pos) railphysics.Cell {
 	return cell
 }
 
-// Rails appends the rail that is now in the cell of each span to dst. It is much
-// quicker than asking for each Cell, as the reads from memory overlap.
-func (m *Map[T]) Rails(dst []railphysics.Rail, spans []railphysics.Span) []railphysics.Rail {
+// Rails returns the rail that is now in the cell of each span, in a slice that is good until the
+// next call. It is much quicker than asking for each Cell, as the reads from memory overlap.
+func (m *Map[T]) Rails(spans []railphysics.Span) []railphysics.Rail {
 	var (
+		dst     = m.rails[:0]
 		c       *Chunk[T]
 		blocks  *chunk.PalettedStorage
 		section int32
 	)
 	for i := range spans {
 		s := &spans[i]
-		pos := &cube.Pos{int(s.X), int(s.Y), int(s.Z)}
 		if c == nil || s.X>>4 != c.Pos[0] || s.Z>>4 != c.Pos[1] {
-			c, blocks = m.holding(pos), nil
+			c, blocks = m.At(s.X>>4, s.Z>>4), nil
 		}
 		if c.Column == nil {
-			dst = append(dst, m.info(c, pos).Rail())
+			dst = append(dst, c.remembered.at(int(s.X), int(s.Y), int(s.Z)).Rail())
 			continue
 		}
 		if blocks == nil || s.Y>>4 != section {
-			blocks, section = c.blocks(pos[1]-m.height[0]), s.Y>>4
+			blocks, section = c.blocks(int(s.Y)-m.height[0]), s.Y>>4
 		}
-		dst = append(dst, m.in(blocks, pos).Rail())
+		dst = append(dst, m.in(blocks, &cube.Pos{int(s.X), int(s.Y), int(s.Z)}).Rail())
 	}
+	m.rails = dst
 	return dst
 }
 

@@ -44,5 +44,5 @@ func (c *Chunk[T]) liquids(y int) *chunk.PalettedStorage {
 // Stored tells m that the world has stored a chunk, and so has compacted it.
 func (m *Map[T]) Stored() { m.stores++ }
 
-// Generation returns a number that is never 0, and changes whenever a chunk is stored.
-func (m *Map[T]) Generation() uint64 { return m.stores + 1 }
+// Generation returns a number that changes whenever a chunk is stored.
+func (m *Map[T]) Generation() uint64 { return m.stores }

@@ -25,8 +25,6 @@ type behaviour interface {
 	absorb(tx *Tx, c *Cart, src world.DamageSource, damage float64) bool
 	// upkeep is called in each tick after needUpkeep, until it reports false.
 	upkeep(tx *Tx, c *Cart) (again bool)
-	// needsLand reports whether the cart has dealings with the world even on plain track.
-	needsLand() bool
 	// dismiss lets go of any player, as the cart or its entity is about to go.
 	dismiss(tx *Tx, c *Cart)
 	// cargo returns the cart's container, or nil.
@@ -45,7 +43,6 @@ func (inert) crash(*Tx, *Cart, float64)                           {}
 func (inert) land(*Tx, *Cart, float64)                            {}
 func (inert) absorb(*Tx, *Cart, world.DamageSource, float64) bool { return false }
 func (inert) upkeep(*Tx, *Cart) bool                              { return false }
-func (inert) needsLand() bool                                     { return false }
 func (inert) dismiss(*Tx, *Cart)                                  {}
 func (inert) cargo() *container                                   { return nil }
 func (inert) draw(*Cart, *wire.Look)                              {}

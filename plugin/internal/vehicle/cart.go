@@ -13,7 +13,7 @@ import (
 
 // Cart is a minecart of any Kind.
 type Cart struct {
-	// What every tick touches comes first, to share a cache line.
+	// What every tick touches comes first, and with the start of body fills two cache lines.
 	registry *Registry
 	// data is that of the cart's entity, and nil unless it is Attached.
 	data  *world.EntityData
@@ -31,8 +31,10 @@ type Cart struct {
 	broken, removed bool
 	// inPortal holds the cart still while the far side of a portal is looked for.
 	inPortal bool
+	// holdsLand is set by a behaviour while it has dealings with the world even on plain track.
+	holdsLand bool
 	// Unplaced counts the ticks since a locomotive last placed the cart.
-	Unplaced int32
+	Unplaced int16
 	// slot is the cart's own, and next that of the next cart in its column.
 	slot, next table.Index
 

@@ -19,8 +19,7 @@ const (
 type furnace struct {
 	inert
 	train Train
-	// boosted is set when the cart has met a powered rail that was on.
-	lit, boosted bool
+	lit   bool
 }
 
 func (*furnace) prompt(*Tx, *Cart, *player.Player) wire.Prompt { return wire.Feed }
@@ -44,12 +43,4 @@ func (c *Cart) Smoke() {
 	if r := c.registry; (r.tick+c.id)%smokeTicks == 0 && c.chunk.Data.watched {
 		r.broadcaster.Smoke(c.body.Pos.Add(mgl64.Vec3{0, chimneyHeight}))
 	}
-}
-
-// TakeBoost reports whether the furnace cart c has met a powered rail that was on since the
-// last call.
-func (c *Cart) TakeBoost() (boosted bool) {
-	f := c.behaviour.(*furnace)
-	boosted, f.boosted = f.boosted, false
-	return boosted
 }

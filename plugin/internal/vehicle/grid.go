@@ -31,8 +31,7 @@ type area struct {
 	carts, entities, loose int32
 
 	surroundings
-	// marked is the land's generation when the chunks around were last marked as modified.
-	marked uint64
+	marks terrain.Marks
 }
 
 func (a *area) column(x, z int32) *table.Index { return &a.columns[x&15<<4|z&15] }

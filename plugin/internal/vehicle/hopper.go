@@ -70,8 +70,6 @@ func newHopper(s *State) *hopper {
 	return h
 }
 
-func (*hopper) needsLand() bool { return true }
-
 func (h *hopper) save(s *State) {
 	h.container.save(s)
 	s.Locked = h.locked

@@ -12,8 +12,8 @@ import (
 // Land is the blocks of a world, as carts see them.
 type Land interface {
 	railphysics.World
-	// Rails appends the rail that is now in the cell of each span to dst.
-	Rails(dst []railphysics.Rail, spans []railphysics.Span) []railphysics.Rail
+	// Rails returns the rail that is now in the cell of each span. The slice is good until the next call.
+	Rails(spans []railphysics.Span) []railphysics.Rail
 	// Feature returns what the block at pos does to carts.
 	Feature(pos cube.Pos) terrain.Feature
 	// NearBlockEntity reports whether there may be a sign or a container next to pos.
@@ -55,6 +55,9 @@ func (tx *Tx) ChunkInView(pos world.ChunkPos) bool { return tx.Carts.land.Chunk(
 // ChunkKnown reports whether the chunk at pos is loaded or remembered.
 func (tx *Tx) ChunkKnown(pos world.ChunkPos) bool { return tx.Carts.land.Chunk(pos).Known() }
 
+// ChunkRemembered reports whether the track of the chunk at pos is remembered.
+func (tx *Tx) ChunkRemembered(pos world.ChunkPos) bool { return tx.Carts.land.Chunk(pos).Remembered() }
+
 // BlockEntitiesIn returns those of the chunk at pos, if it has a viewer. The map is the world's own.
 func (tx *Tx) BlockEntitiesIn(pos world.ChunkPos) map[cube.Pos]world.Block {
 	if c := tx.Carts.land.Chunk(pos); c.InView {
@@ -94,9 +97,5 @@ func (l loadedLand) Cell(pos cube.Pos) railphysics.Cell {
 
 // saveWithChunks has the chunks around c saved with it, as items are passing between them.
 func (c *Cart) saveWithChunks(tx *Tx) {
-	a, generation := &c.chunk.Data, tx.Carts.land.Generation()
-	// A chunk that is missing may load, and take part, before the next save.
-	if a.marked != generation && terrain.MarkAround(tx.Tx, cube.PosFromVec3(c.body.Pos)) {
-		a.marked = generation
-	}
+	c.chunk.Data.marks.Renew(tx.Tx, c.chunk.Pos, tx.Carts.land.Generation())
 }

@@ -93,10 +93,6 @@ func (c *Cart) visit(pos cube.Pos, r railphysics.Rail) bool {
 			c.enterPortal(world.End)
 		}
 		acts = feature == terrain.Lava || feature == terrain.Fire || c.behaviour.cargo() != nil
-	case railphysics.Powered:
-		if f, ok := c.behaviour.(*furnace); ok && r.On {
-			f.boosted = true
-		}
 	case railphysics.Detector:
 		acts = acts || !r.On
 	case railphysics.Activator:
@@ -114,5 +110,5 @@ func (c *Cart) Movable() bool { return c.InView() && !c.inPortal && !c.Dead() }
 // NeedsLand reports whether c has dealings with the world wherever it is, and so cannot run
 // on remembered track.
 func (c *Cart) NeedsLand() bool {
-	return !c.body.OnRails || c.inPortal || c.behaviour.needsLand()
+	return !c.body.OnRails || c.inPortal || c.holdsLand
 }

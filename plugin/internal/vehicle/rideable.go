@@ -77,8 +77,6 @@ func (*rideable) land(tx *Tx, c *Cart, height float64) {
 	}
 }
 
-func (b *rideable) needsLand() bool { return b.seat != nil }
-
 func (*rideable) dismiss(tx *Tx, c *Cart) { c.Eject(tx) }
 
 func (b *rideable) draw(_ *Cart, l *wire.Look) {

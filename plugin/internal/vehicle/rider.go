@@ -66,7 +66,7 @@ func (b *rideable) sit(tx *Tx, c *Cart, p *player.Player) bool {
 	p.Wake()
 	client := r.conf.Hub.Bind(p)
 	b.seat = &seat{Seat: client.Sit(&c.entity.actor, p.Position()), rider: p.H(), connected: client != nil, exit: p.Position()}
-	r.riders[p.UUID()] = c
+	r.riders[p.UUID()], c.holdsLand = c, true
 	c.redraw()
 	c.needUpkeep()
 	return b.upkeep(tx, c)
@@ -136,7 +136,7 @@ func (c *Cart) vacate() {
 	}
 	b.seat.End()
 	delete(c.registry.riders, b.seat.rider.UUID())
-	b.seat = nil
+	b.seat, c.holdsLand = nil, false
 	c.redraw()
 }
 

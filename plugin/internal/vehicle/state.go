@@ -54,7 +54,7 @@ func (tx *Tx) Add(s State) *Cart {
 	r := tx.Carts
 	c := &Cart{
 		registry: r, id: s.ID, uuid: s.UUID, kind: s.Kind, name: s.Name, deed: s.Deed, body: s.Body, behaviour: newBehaviour(&s),
-		Unplaced: int32(s.Unplaced), harm: harm{damage: s.Damage}, portalAfter: r.tick + int64(s.PortalWait),
+		Unplaced: int16(s.Unplaced), holdsLand: s.Kind == Hopper || s.Fuse > 0, harm: harm{damage: s.Damage}, portalAfter: r.tick + int64(s.PortalWait),
 		// It must not seem to have moved in the tick before the first.
 		moved: math.MaxUint32,
 	}

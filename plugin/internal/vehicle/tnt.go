@@ -35,7 +35,6 @@ func (c *Cart) Primed() bool {
 }
 
 func (t *tnt) draw(_ *Cart, l *wire.Look) { l.Fuse = int32(t.fuse) }
-func (t *tnt) needsLand() bool            { return t.fuse > 0 }
 func (t *tnt) save(s *State)              { s.Fuse = t.fuse }
 
 // light starts the fuse, unless it is burning already.
@@ -43,8 +42,12 @@ func (t *tnt) light(tx *Tx, c *Cart, ticks int) {
 	if t.fuse > 0 || !tx.Rules.Carts.TNT {
 		return
 	}
-	t.fuse = max(ticks, 1)
+	t.setFuse(c, max(ticks, 1))
 	tx.PlaySound(c.body.Pos, sound.TNT{})
+}
+
+func (t *tnt) setFuse(c *Cart, ticks int) {
+	t.fuse, c.holdsLand = ticks, ticks > 0
 	c.needUpkeep()
 }
 
@@ -53,7 +56,7 @@ func (t *tnt) upkeep(tx *Tx, c *Cart) bool {
 	switch {
 	case t.fuse == 0 || !c.InView():
 	case !tx.Rules.Carts.TNT:
-		t.fuse = 0
+		t.setFuse(c, 0)
 	case t.fuse == 1:
 		t.explode(tx, c, c.Speed())
 	default:
@@ -106,8 +109,7 @@ func (t *tnt) explode(tx *Tx, c *Cart, speed float64) {
 	}
 	if !c.amidLoadedChunks() {
 		// A blast would load the land that it reaches, and the tick must not wait for that.
-		t.fuse = 1
-		c.needUpkeep()
+		t.setFuse(c, 1)
 		return
 	}
 	power := basePower + 1.5*r.rand.Float64()*min(speed, 5)
