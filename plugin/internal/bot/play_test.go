@@ -24,6 +24,7 @@ import (
 )
 
 func TestBuildInCreative(t *testing.T) {
+	t.Parallel()
 	s := join(t, "Builder", world.GameModeCreative)
 	equal(t, "packs", len(s.Packs()), 1)
 	s.must(s.Take(s.ctx, "test:whistle", 2))
@@ -46,6 +47,7 @@ func TestBuildInCreative(t *testing.T) {
 }
 
 func TestDigInSurvival(t *testing.T) {
+	t.Parallel()
 	s := join(t, "Digger", world.GameModeSurvival)
 	if s.Take(s.ctx, "minecraft:dirt", 0) == nil {
 		t.Error("took from the creative menu in survival")
@@ -72,6 +74,7 @@ func TestDigInSurvival(t *testing.T) {
 }
 
 func TestSubChunks(t *testing.T) {
+	t.Parallel()
 	s := join(t, "Surveyor", world.GameModeSurvival)
 	pos := s.set(block.Sign{Wood: block.OakWood(), Front: block.SignText{Text: "Crewe"}})
 	// Of these four, the upper two are all air.
@@ -85,6 +88,7 @@ func TestSubChunks(t *testing.T) {
 }
 
 func TestChest(t *testing.T) {
+	t.Parallel()
 	s := join(t, "Porter", world.GameModeSurvival)
 	pos := s.set(block.NewChest())
 	s.give(item.NewStack(item.Coal{}, 32))
@@ -116,6 +120,7 @@ func TestChest(t *testing.T) {
 }
 
 func TestCraft(t *testing.T) {
+	t.Parallel()
 	s := join(t, "Joiner", world.GameModeSurvival)
 	s.give(item.NewStack(block.Planks{}, 2), item.NewStack(block.Planks{}, 2), item.NewStack(item.Stick{}, 2))
 	s.must(s.UseOn(s.ctx, s.set(block.CraftingTable{}), cube.FaceUp))
@@ -152,6 +157,7 @@ func (confirm) Submit(to form.Submitter, pressed form.Button, _ *world.Tx) {
 }
 
 func TestCommandAndForms(t *testing.T) {
+	t.Parallel()
 	cmd.Register(cmd.New("cab", "Opens the cab.", nil, cab{}))
 	s := join(t, "Driver", world.GameModeSurvival)
 	equal(t, "description", s.View().Commands["cab"].Description, "Opens the cab.")
@@ -169,6 +175,7 @@ func TestCommandAndForms(t *testing.T) {
 }
 
 func TestTravel(t *testing.T) {
+	t.Parallel()
 	s := join(t, "Rambler", world.GameModeSurvival)
 	agree := func(want mgl64.Vec3) {
 		t.Helper()
@@ -215,6 +222,7 @@ func wounds(update bot.Arrival) bool {
 }
 
 func TestMeetAndRejoin(t *testing.T) {
+	t.Parallel()
 	s, other := join(t, "Alex", world.GameModeSurvival), join(t, "Sam", world.GameModeSurvival)
 	spot := s.ground.Vec3Middle().Add(mgl64.Vec3{0, 1, 0})
 	s.must(other.MoveTo(s.ctx, spot))
@@ -244,6 +252,7 @@ func TestMeetAndRejoin(t *testing.T) {
 }
 
 func TestBurstArrivesInOrder(t *testing.T) {
+	t.Parallel()
 	const burst = 20000
 	s := join(t, "Listener", world.GameModeSurvival)
 	rec := s.Record(packet.IDText)

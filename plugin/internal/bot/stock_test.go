@@ -5,6 +5,7 @@ import (
 	"image"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -85,10 +86,13 @@ type scene struct {
 	ground cube.Pos // a grass block two steps from the bot
 }
 
-var patches int
+var patches atomic.Int32
 
 func join(t *testing.T, name string, mode world.GameMode) *scene {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	_, addr := stock()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
@@ -102,8 +106,7 @@ func join(t *testing.T, name string, mode world.GameMode) *scene {
 		}
 		_ = b.Close()
 	})
-	patches++
-	s := &scene{Bot: b, t: t, ctx: ctx, name: name, ground: cube.Pos{-256 * patches, -61, 8}}
+	s := &scene{Bot: b, t: t, ctx: ctx, name: name, ground: cube.Pos{-256 * int(patches.Add(1)), -61, 8}}
 	s.must(b.MoveTo(ctx, s.ground.Vec3Middle().Add(mgl64.Vec3{0, 1, -2})))
 	s.onServer(func(_ *world.Tx, p *player.Player) { p.SetGameMode(mode) })
 	return s

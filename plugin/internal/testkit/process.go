@@ -11,9 +11,8 @@ import (
 // aloneVariable names, in the environment, the test that a process was started for.
 const aloneVariable = "TESTKIT_ALONE"
 
-// processes limits the tests that run alone at once. They mostly wait, so it is more than
-// the parallel tests that a small machine would run.
-var processes = make(chan struct{}, 5)
+// processes limits the tests that run alone at once.
+var processes = make(chan struct{}, maxProcesses)
 
 // RunAlone runs the top-level test t in a process of its own, side by side with other
 // tests, and reports true. In that process it reports false. Under -short it skips t.

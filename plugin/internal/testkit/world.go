@@ -7,6 +7,7 @@
 package testkit
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"math/rand/v2"
@@ -78,11 +79,12 @@ func NewTrains(tb testing.TB, opts ...Option) *plugin.Trains {
 	return trains
 }
 
-// Open returns the world that conf describes, saved in folder. It has no weather and
-// no random ticks, and is closed when the test ends.
+// Open returns the world that conf describes, saved in folder. It has no weather, no
+// random ticks and no shadows, and is closed when the test ends.
 func Open(tb testing.TB, trains *plugin.Trains, conf world.Config, folder string) *World {
 	tb.Helper()
 	conf.Log, conf.RandomTickSpeed, conf.RandSource = Log(tb), -1, rand.NewPCG(1, 2)
+	conf.Blocks = cmp.Or(conf.Blocks, blocksFor(tb))
 	w, err := trains.NewWorld(conf, folder)
 	if err != nil {
 		tb.Fatal(err)

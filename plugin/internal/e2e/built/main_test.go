@@ -37,7 +37,7 @@ var binary func() (string, error)
 
 func TestMain(m *testing.M) {
 	// These tests mostly wait for their servers. The command line overrides this.
-	_ = flag.Set("test.parallel", "4")
+	_ = flag.Set("test.parallel", "8")
 	flag.Parse()
 	if testing.Short() {
 		fmt.Println("-short skips the built server")
@@ -50,7 +50,7 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(dir)
 	binary = sync.OnceValues(func() (string, error) {
 		path := filepath.Join(dir, "trains.exe")
-		if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "github.com/dragonfly-trains/trains").CombinedOutput(); err != nil {
+		if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "github.com/dragonfly-trains/trains").CombinedOutput(); err != nil {
 			return "", fmt.Errorf("go build: %w\n%s", err, out)
 		}
 		return path, nil
