@@ -14,6 +14,7 @@ import (
 )
 
 func TestTrainClearsJumps(t *testing.T) {
+	testkit.SkipShort(t)
 	for _, tc := range []struct {
 		track    string
 		trailers int
@@ -72,6 +73,7 @@ func TestJumpThatTheLocomotiveJustClearsLeavesTheTrainWhole(t *testing.T) {
 }
 
 func TestTrainSlowsOnlyOnceItsTailHasLanded(t *testing.T) {
+	testkit.SkipShort(t)
 	for name, tc := range map[string]struct {
 		beyond string
 		// inFlight is done to the train while its locomotive is over the gap.

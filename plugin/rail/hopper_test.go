@@ -1,7 +1,6 @@
 package rail
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/df-mc/dragonfly/server/block"
@@ -10,25 +9,10 @@ import (
 	"github.com/df-mc/dragonfly/server/item/inventory"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/transfer"
+	"github.com/dragonfly-trains/trains/plugin/internal/transfer/transfertest"
 )
 
 func coal(n int) item.Stack { return item.NewStack(item.Coal{}, n) }
-
-// holding returns an inventory with exactly the slots passed.
-func holding(slots ...item.Stack) *inventory.Inventory {
-	inv := inventory.New(len(slots), nil)
-	for i, s := range slots {
-		_ = inv.SetItem(i, s)
-	}
-	return inv
-}
-
-func wantSlots(t *testing.T, inv *inventory.Inventory, want ...item.Stack) {
-	t.Helper()
-	if !slices.EqualFunc(inv.Slots(), want, item.Stack.Equal) {
-		t.Errorf("inventory holds %v, want %v", inv, want)
-	}
-}
 
 func (c *fakeCarts) Load(tx *world.Tx, pos cube.Pos, from *inventory.Inventory) bool {
 	hold := c.Hold(tx, pos)
@@ -52,18 +36,18 @@ func TestHoppersLoadAndUnloadCarts(t *testing.T) {
 	}
 
 	_, _ = feeder.Inventory(nil, origin).AddItem(coal(3))
-	y.carts.hold = holding(item.Stack{})
+	y.carts.hold = transfertest.Holding(item.Stack{})
 	y.tick(10)
-	wantSlots(t, y.carts.hold, item.Stack{})
+	transfertest.WantSlots(t, y.carts.hold, item.Stack{})
 	y.carts.park(origin, 0)
 	y.tick(16)
-	wantSlots(t, y.carts.hold, coal(2))
+	transfertest.WantSlots(t, y.carts.hold, coal(2))
 
 	y.set(at(-1, 0, 0), nil)
 	y.set(at(0, -1, 0), drain)
 	y.tick(16)
-	wantSlots(t, y.carts.hold, item.Stack{})
-	wantSlots(t, drain.Inventory(nil, origin), coal(2), item.Stack{}, item.Stack{}, item.Stack{}, item.Stack{})
+	transfertest.WantSlots(t, y.carts.hold, item.Stack{})
+	transfertest.WantSlots(t, drain.Inventory(nil, origin), coal(2), item.Stack{}, item.Stack{}, item.Stack{}, item.Stack{})
 
 	_, _ = drain.Inventory(nil, origin).AddItem(coal(5 * 64))
 	y.carts.asked = 0

@@ -87,6 +87,9 @@ func jumble(r *rand.Rand) (l land, rails []cube.Pos) {
 }
 
 func TestCartsStayOutOfBlocksOnAnyTrack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	for seed := range uint64(1500) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		l, rails := jumble(r)

@@ -100,6 +100,7 @@ func eachWiring(t *testing.T, f func(t *testing.T, c wiring, side int)) {
 }
 
 func TestDetectorSetsThePointsAhead(t *testing.T) {
+	testkit.SkipShort(t)
 	// The line comes in along the stem of a T, and the wire goes round its short south arm.
 	around := []cube.Pos{{0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {1, 0, 3}, {2, 0, 3}, {3, 0, 3}, {4, 0, 3}, {5, 0, 3}, {5, 0, 2}, {5, 0, 1}, {5, 0, 0}, {4, 0, 0}}
 	circuits := map[string]wiring{
@@ -127,6 +128,7 @@ func TestDetectorSetsThePointsAhead(t *testing.T) {
 }
 
 func TestDetectorLightsTheActivatorAhead(t *testing.T) {
+	testkit.SkipShort(t)
 	primes := func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {
 		// The slowest cart may take longer than the signal lasts.
 		cross(w, c, track[3])
@@ -144,6 +146,7 @@ func TestDetectorLightsTheActivatorAhead(t *testing.T) {
 }
 
 func TestDetectorReleasesTheBrakeAhead(t *testing.T) {
+	testkit.SkipShort(t)
 	eachWiring(t, func(t *testing.T, circuit wiring, side int) {
 		build := func(w *testkit.World, track []railphysics.Piece) { circuit.lay(w, track[runUp].Pos(), side) }
 		sweep(t, fmt.Sprintf("detector E1 plain E%d brake E1 plain E12", circuit.gap), lit(3), build, func(t *testing.T, w *testkit.World, track []railphysics.Piece, c *cart.Cart) {

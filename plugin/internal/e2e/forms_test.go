@@ -71,7 +71,6 @@ func (s *site) wantTimetable(train *locomotive.Train, want string) {
 }
 
 func TestOneBuildsALineAndAnotherRidesIt(t *testing.T) {
-	testkit.SkipShort(t)
 	if testkit.RunAlone(t) {
 		return
 	}
@@ -172,7 +171,6 @@ func TestOneBuildsALineAndAnotherRidesIt(t *testing.T) {
 }
 
 func TestStaleAnswersChangeNothing(t *testing.T) {
-	testkit.SkipShort(t)
 	if testkit.RunAlone(t) {
 		return
 	}
@@ -262,7 +260,6 @@ func TestStaleAnswersChangeNothing(t *testing.T) {
 }
 
 func TestRiderDrives(t *testing.T) {
-	testkit.SkipShort(t)
 	if testkit.RunAlone(t) {
 		return
 	}
@@ -298,7 +295,6 @@ func TestRiderDrives(t *testing.T) {
 }
 
 func TestWriterEditsAStationFromItsDepartures(t *testing.T) {
-	testkit.SkipShort(t)
 	if testkit.RunAlone(t) {
 		return
 	}

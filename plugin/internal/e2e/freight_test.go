@@ -16,7 +16,6 @@ import (
 )
 
 func TestFreightPlayed(t *testing.T) {
-	testkit.SkipShort(t)
 	if testkit.RunAlone(t) {
 		return
 	}

@@ -14,7 +14,6 @@ import (
 )
 
 func TestEachPlayerReadsTheirLanguage(t *testing.T) {
-	testkit.SkipShort(t)
 	if testkit.RunAlone(t) {
 		return
 	}

@@ -201,7 +201,6 @@ func strangersFuel(s *site) {
 }
 
 func TestLockedTrainPlayed(t *testing.T) {
-	testkit.SkipShort(t)
 	if testkit.RunAlone(t) {
 		return
 	}

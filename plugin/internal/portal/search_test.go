@@ -124,6 +124,9 @@ func build(tx *world.Tx, low cube.Pos, axis cube.Axis, width, height int) {
 }
 
 func TestFindsThePortalThatDragonflyDoes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	r := rand.New(rand.NewPCG(1, 2))
 	// A coarse grid makes for ties.
 	anywhere := func(reach int) cube.Pos {

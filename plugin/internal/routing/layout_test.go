@@ -21,6 +21,7 @@ func (r *railway) singleLine(length int) {
 }
 
 func TestTwoTrainsSwapEndsOverUnevenLoop(t *testing.T) {
+	testkit.SkipShort(t)
 	for name, timetables := range map[string][2]string{"routed": {"B; A", "A; B"}, "plain": {}} {
 		t.Run(name, func(t *testing.T) {
 			lay := func(r *railway) {
@@ -185,6 +186,7 @@ func TestDoubleLineSortsTrainsByDirection(t *testing.T) {
 }
 
 func TestLineThatCannotCarryItsTrains(t *testing.T) {
+	testkit.SkipShort(t)
 	for _, restart := range []bool{false, true} {
 		r := newRailway(t)
 		r.singleLine(140)

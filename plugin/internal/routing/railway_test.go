@@ -247,9 +247,10 @@ func (r *railway) String() string {
 
 // soak runs a layout straight through, and again with a restart in the middle.
 func soak(t *testing.T, build func(*railway), check func(*railway)) {
+	testkit.SkipShort(t)
 	for name, restart := range map[string]bool{"straight": false, "restart": true} {
 		t.Run(name, func(t *testing.T) {
-			if testing.Short() && !restart {
+			if !restart && !testkit.Long() {
 				t.Skip("the run with a restart covers it")
 			}
 			r := newRailway(t)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 )
 
 var seeds = flag.Int("seeds", 3, "how many random railways to run")
@@ -43,6 +44,7 @@ func (r *railway) randomLine(rng *rand.Rand, trains int) (stations []string, ber
 }
 
 func TestRandomRailwayRecoversFromAnything(t *testing.T) {
+	testkit.SkipShort(t)
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			rng, r := rand.New(rand.NewPCG(uint64(seed), 7)), newRailway(t)

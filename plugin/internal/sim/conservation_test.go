@@ -317,6 +317,7 @@ func init() {
 }
 
 func TestRandomPlayConservesEverything(t *testing.T) {
+	testkit.SkipShort(t)
 	var deck []action
 	for _, a := range actions {
 		deck = append(deck, slices.Repeat([]action{a}, a.weight)...)

@@ -99,6 +99,7 @@ func TestReaddedLocomotiveKeepsItsFuel(t *testing.T) {
 }
 
 func TestFastHopperTrailerSweepsTheFirstCellOfAChunk(t *testing.T) {
+	testkit.SkipShort(t)
 	for start := 2; start < 22; start++ {
 		w := testkit.NewWorld(t)
 		c := w.Train(w.Lay("copper E170")[start], cart.Hopper).Trailers()[0]

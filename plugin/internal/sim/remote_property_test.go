@@ -193,6 +193,7 @@ func editWithoutPlugin(t *testing.T, f *testkit.Folder, edit func(tx *world.Tx))
 }
 
 func TestTrainsCopeWithEditsMadeWithoutThePlugin(t *testing.T) {
+	testkit.SkipShort(t)
 	forSeeds(t, func(t *testing.T, f *testkit.Folder, r *rand.Rand) {
 		rw := randomRailway(f.Open(), r)
 		carts := f.Worlds[0].Stats().Carts

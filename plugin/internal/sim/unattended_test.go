@@ -256,18 +256,20 @@ func TestUnattendedLimitIsThirtyTwo(t *testing.T) {
 
 func TestUnattendedListsATrainThatNobodySees(t *testing.T) {
 	t.Parallel()
-	w := testkit.Open(t, testkit.NewTrains(t, testkit.NoUnattended), world.Config{}, "")
-	watcher := world.NewLoader(2, w.World, world.NopViewer{})
-	w.Do(func(tx *world.Tx) { watcher.Load(tx, 25) })
-	start := w.Lay("E200")[4]
-	w.Train(start, cart.Minecart)
-	awaitPast(w, start.Pos().Vec3Middle().X()+2)
-	w.Do(func(tx *world.Tx) {
-		watcher.Close(tx)
-	})
-	w.Do(func(tx *world.Tx) {
-		if s := w.Trains.List(tx)[0]; s.Status != locomotive.Halted || s.Speed != 0 {
-			t.Errorf("a train that stands still is listed as %+v", s)
-		}
+	testkit.Bubble(t, func(t *testing.T) {
+		w := testkit.Open(t, testkit.NewTrains(t, testkit.NoUnattended), world.Config{}, "")
+		watcher := world.NewLoader(2, w.World, world.NopViewer{})
+		w.Do(func(tx *world.Tx) { watcher.Load(tx, 25) })
+		start := w.Lay("E200")[4]
+		w.Train(start, cart.Minecart)
+		awaitPast(w, start.Pos().Vec3Middle().X()+2)
+		w.Do(func(tx *world.Tx) {
+			watcher.Close(tx)
+		})
+		w.Do(func(tx *world.Tx) {
+			if s := w.Trains.List(tx)[0]; s.Status != locomotive.Halted || s.Speed != 0 {
+				t.Errorf("a train that stands still is listed as %+v", s)
+			}
+		})
 	})
 }

@@ -38,83 +38,85 @@ func (d slowDisk) LoadColumn(pos world.ChunkPos, dim world.Dimension) (*chunk.Co
 func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
 	for _, unattended := range []bool{false, true} {
 		t.Run(map[bool]string{false: "nobody beyond", true: "a chunk that will not load"}[unattended], func(t *testing.T) {
-			t.Parallel()
-			f := testkit.NewFolder(t, testkit.NoUnattended)
-			w := f.Open()
-			train := w.MailTrain(w.Lay("E14 brake E2")[5])
-			members, id := testkit.CartIDs(train), train.ID()
-			w.Do(train.Stop)
-			f.Close()
+			remote(t, func(t *testing.T, f *testkit.Folder) {
+				w := f.Open()
+				train := w.MailTrain(w.Lay("E14 brake E2")[5])
+				members, id := testkit.CartIDs(train), train.ID()
+				w.Do(train.Stop)
+				f.Close()
 
-			through := make(chan struct{})
-			letThrough := sync.OnceFunc(func() { close(through) })
-			defer letThrough()
-			f.Wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, through} }
-			if unattended {
-				f.Options = nil
-			}
-			w = f.Start(world.Config{ChunkUnloadInterval: time.Hour})
-			w.WatchLand(testkit.Origin, 0)
-			w.Do(func(tx *world.Tx) {
-				train, _ = w.Trains.Train(tx, id)
-				train.Start(tx)
-			})
-			w.Await("the train to halt", func(*world.Tx) bool { return train.Summary().Status == locomotive.Halted })
-			// That is longer than a trailer lasts without its locomotive.
-			halted := w.Manifest()
-			w.AwaitTicks(65)
-			w.WantManifest(halted)
-
-			if letThrough(); !unattended {
-				w.WatchLand(cube.Pos{16, 64, 8}, 0)
-			}
-			w.Await("the train to park beyond", func(*world.Tx) bool { return train.Fire().Parked })
-			w.Do(func(*world.Tx) {
-				if got := testkit.CartIDs(train); !slices.Equal(got, members) {
-					t.Errorf("the train is %v, want %v", got, members)
+				through := make(chan struct{})
+				letThrough := sync.OnceFunc(func() { close(through) })
+				defer letThrough()
+				f.Wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, through} }
+				if unattended {
+					f.Options = nil
 				}
-			})
+				w = f.Start(world.Config{ChunkUnloadInterval: time.Hour})
+				w.WatchLand(testkit.Origin, 0)
+				w.Do(func(tx *world.Tx) {
+					train, _ = w.Trains.Train(tx, id)
+					train.Start(tx)
+				})
+				w.Await("the train to halt", func(*world.Tx) bool { return train.Summary().Status == locomotive.Halted })
+				// That is longer than a trailer lasts without its locomotive.
+				halted := w.Manifest()
+				w.AwaitTicks(65)
+				w.WantManifest(halted)
+
+				if letThrough(); !unattended {
+					w.WatchLand(cube.Pos{16, 64, 8}, 0)
+				}
+				w.Await("the train to park beyond", func(*world.Tx) bool { return train.Fire().Parked })
+				w.Do(func(*world.Tx) {
+					if got := testkit.CartIDs(train); !slices.Equal(got, members) {
+						t.Errorf("the train is %v, want %v", got, members)
+					}
+				})
+			}, testkit.NoUnattended)
 		})
 	}
 }
 
 func TestTrainAcrossTwoChunksLoadsWholeInEitherOrder(t *testing.T) {
 	t.Parallel()
-	halves := []cube.Pos{{15, 64, 8}, {16, 64, 8}}
-	unsaved := testkit.NewFolder(t)
-	unsaved.Provider = world.NopProvider{}
-	for name, f := range map[string]*testkit.Folder{"saved": testkit.NewFolder(t, testkit.NoUnattended), "unsaved": unsaved} {
-		w := f.Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
-		leave := []func(){w.WatchLand(halves[0], 0), w.WatchLand(halves[1], 0)}
-		train := w.MailTrain(w.Lay("E9 brake E3")[10])
-		w.Await("the train to park", func(*world.Tx) bool { return train.Fire().Parked && train.Locomotive().Speed() == 0 })
-		want := w.Manifest()
-		if name == "unsaved" {
-			// Its track goes with its chunks, so only the numbers can be compared.
-			leave[0]()
-			w.AwaitCarts(0, 4)
-			w.WatchLand(halves[0], 0)
-			w.AwaitCarts(4, 0)
-			continue
-		}
-		for first := range 2 {
-			leave[first]()
-			w.AwaitCarts(0, 4)
-			leave[1-first]()
-			w.Await("the other chunk to unload", func(tx *world.Tx) bool {
-				_, loaded := tx.BlockLoaded(halves[1-first])
-				return !loaded
-			})
+	testkit.Bubble(t, func(t *testing.T) {
+		halves := []cube.Pos{{15, 64, 8}, {16, 64, 8}}
+		unsaved := testkit.NewFolder(t)
+		unsaved.Provider = world.NopProvider{}
+		for name, f := range map[string]*testkit.Folder{"saved": testkit.NewFolder(t, testkit.NoUnattended), "unsaved": unsaved} {
+			w := f.Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
+			leave := []func(){w.WatchLand(halves[0], 0), w.WatchLand(halves[1], 0)}
+			train := w.MailTrain(w.Lay("E9 brake E3")[10])
+			w.Await("the train to park", func(*world.Tx) bool { return train.Fire().Parked && train.Locomotive().Speed() == 0 })
+			want := w.Manifest()
+			if name == "unsaved" {
+				// Its track goes with its chunks, so only the numbers can be compared.
+				leave[0]()
+				w.AwaitCarts(0, 4)
+				w.WatchLand(halves[0], 0)
+				w.AwaitCarts(4, 0)
+				continue
+			}
+			for first := range 2 {
+				leave[first]()
+				w.AwaitCarts(0, 4)
+				leave[1-first]()
+				w.Await("the other chunk to unload", func(tx *world.Tx) bool {
+					_, loaded := tx.BlockLoaded(halves[1-first])
+					return !loaded
+				})
 
-			leave[first] = w.WatchLand(halves[first], 0)
-			w.AwaitTicks(3)
-			w.AwaitCarts(0, 4)
-			leave[1-first] = w.WatchLand(halves[1-first], 0)
-			// No call of the plugin's may be needed to bring it back.
-			w.Await("the carts", func(tx *world.Tx) bool { return len(slices.Collect(tx.Entities())) == 4 })
-			w.WantManifest(want)
+				leave[first] = w.WatchLand(halves[first], 0)
+				w.AwaitTicks(3)
+				w.AwaitCarts(0, 4)
+				leave[1-first] = w.WatchLand(halves[1-first], 0)
+				// No call of the plugin's may be needed to bring it back.
+				w.Await("the carts", func(tx *world.Tx) bool { return len(slices.Collect(tx.Entities())) == 4 })
+				w.WantManifest(want)
+			}
 		}
-	}
+	})
 }
 
 // onDespawn is a world handler that calls a function when any entity goes.
@@ -127,24 +129,26 @@ func (h onDespawn) HandleEntityDespawn(tx *world.Tx, _ world.Entity) { h.f(tx) }
 
 func TestChunkThatLosesItsViewerMidUnloadKeepsItsCarts(t *testing.T) {
 	t.Parallel()
-	w := testkit.NewFolder(t).Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
-	viewer := world.NewLoader(3, w.World, world.NopViewer{})
-	w.Handle(onDespawn{f: viewer.Close})
-	w.Do(func(tx *world.Tx) {
-		for i := range 26 {
-			// The last of them is out of view.
-			pos := cube.Pos{i%5*16 - 32, 64, i/5*16 - 32 + i/25*64}
-			_, _ = layout.Lay(tx, pos, "E1")
-			if _, err := w.Trains.SpawnCart(tx, cart.Minecart, pos, cube.East); err != nil {
-				t.Error(err)
+	testkit.Bubble(t, func(t *testing.T) {
+		w := testkit.NewFolder(t).Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
+		viewer := world.NewLoader(3, w.World, world.NopViewer{})
+		w.Handle(onDespawn{f: viewer.Close})
+		w.Do(func(tx *world.Tx) {
+			for i := range 26 {
+				// The last of them is out of view.
+				pos := cube.Pos{i%5*16 - 32, 64, i/5*16 - 32 + i/25*64}
+				_, _ = layout.Lay(tx, pos, "E1")
+				if _, err := w.Trains.SpawnCart(tx, cart.Minecart, pos, cube.East); err != nil {
+					t.Error(err)
+				}
 			}
+			viewer.Load(tx, 49)
+		})
+		w.Await("the carts to go", func(tx *world.Tx) bool { return w.Trains.Stats(tx).Carts == 0 })
+		if n := w.Stats().Unloaded; n != 26 {
+			t.Errorf("%d of 26 carts were kept", n)
 		}
-		viewer.Load(tx, 49)
 	})
-	w.Await("the carts to go", func(tx *world.Tx) bool { return w.Trains.Stats(tx).Carts == 0 })
-	if n := w.Stats().Unloaded; n != 26 {
-		t.Errorf("%d of 26 carts were kept", n)
-	}
 }
 
 func TestBusyHostDoesNotMakeAChunkLoseItsCarts(t *testing.T) {
@@ -174,53 +178,55 @@ func TestBusyHostDoesNotMakeAChunkLoseItsCarts(t *testing.T) {
 
 func TestUnloadingAndClosingLeaveNothingBehind(t *testing.T) {
 	t.Parallel()
-	trains, clock := testkit.NewTrains(t), testkit.NewWorld(t)
-	clock.SetTickRange(0)
-	pprof.Do(t.Context(), pprof.Labels("test", "closing"), func(context.Context) {
-		f := testkit.NewFolder(t)
-		f.Trains = trains
-		w := f.Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
-		leave := w.WatchLand(testkit.Origin, 1)
-		const loop = "E12 S4 W12 N4"
-		first := w.MailTrain(w.Lay(loop)[6])
-		var chest weak.Pointer[world.EntityHandle]
-		w.Do(func(*world.Tx) { chest = weak.Make(first.Carts()[2].H()) })
-		w.AwaitTicks(5)
-		w.Do(first.Stop)
-		leave()
-		w.AwaitCarts(0, 4)
-		w.Await("the entity to be collected and the land to unload", func(tx *world.Tx) bool {
-			runtime.GC()
-			_, loaded := tx.BlockLoaded(testkit.Origin)
-			return chest.Value() == nil && !loaded && trains.Stats(tx).Unattended == 0
-		})
-		id, removed := first.ID(), weak.Make(first.Carts()[2])
-		w.Do(func(tx *world.Tx) {
-			train, _ := trains.Train(tx, id)
-			for _, c := range train.Carts() {
-				c.Remove(tx)
-			}
-		})
-		w.Await("the cart to be collected", func(tx *world.Tx) bool {
-			runtime.GC()
-			return removed.Value() == nil && testkit.Claims(tx) == 0
-		})
+	testkit.Bubble(t, func(t *testing.T) {
+		trains, clock := testkit.NewTrains(t), testkit.NewWorld(t)
+		clock.SetTickRange(0)
+		pprof.Do(t.Context(), pprof.Labels("test", "closing"), func(context.Context) {
+			f := testkit.NewFolder(t)
+			f.Trains = trains
+			w := f.Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
+			leave := w.WatchLand(testkit.Origin, 1)
+			const loop = "E12 S4 W12 N4"
+			first := w.MailTrain(w.Lay(loop)[6])
+			var chest weak.Pointer[world.EntityHandle]
+			w.Do(func(*world.Tx) { chest = weak.Make(first.Carts()[2].H()) })
+			w.AwaitTicks(5)
+			w.Do(first.Stop)
+			leave()
+			w.AwaitCarts(0, 4)
+			w.Await("the entity to be collected and the land to unload", func(tx *world.Tx) bool {
+				runtime.GC()
+				_, loaded := tx.BlockLoaded(testkit.Origin)
+				return chest.Value() == nil && !loaded && trains.Stats(tx).Unattended == 0
+			})
+			id, removed := first.ID(), weak.Make(first.Carts()[2])
+			w.Do(func(tx *world.Tx) {
+				train, _ := trains.Train(tx, id)
+				for _, c := range train.Carts() {
+					c.Remove(tx)
+				}
+			})
+			w.Await("the cart to be collected", func(tx *world.Tx) bool {
+				runtime.GC()
+				return removed.Value() == nil && testkit.Claims(tx) == 0
+			})
 
-		w.WatchLand(testkit.Origin, 1)
-		w.MailTrain(w.LayAt(testkit.Origin.Sub(cube.Pos{0, 0, 7}), loop)[6])
-		f.Close()
-	})
-	if n := len(trains.Worlds()); n != 0 {
-		t.Errorf("%d worlds are still known", n)
-	}
-	clock.Await("the world's goroutines to end", func(*world.Tx) bool {
-		var stacks bytes.Buffer
-		_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1)
-		return !bytes.Contains(stacks.Bytes(), []byte(`"test":"closing"`))
+			w.WatchLand(testkit.Origin, 1)
+			w.MailTrain(w.LayAt(testkit.Origin.Sub(cube.Pos{0, 0, 7}), loop)[6])
+			f.Close()
+		})
+		if n := len(trains.Worlds()); n != 0 {
+			t.Errorf("%d worlds are still known", n)
+		}
+		clock.Await("the world's goroutines to end", func(*world.Tx) bool {
+			var stacks bytes.Buffer
+			_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1)
+			return !bytes.Contains(stacks.Bytes(), []byte(`"test":"closing"`))
+		})
 	})
 }
 
-func TestThreeTrainsKeepTheirCartsForAHundredThousandTicks(t *testing.T) {
+func TestThreeTrainsKeepTheirCartsLapAfterLap(t *testing.T) {
 	t.Parallel()
 	w := testkit.NewWorld(t)
 	w.SetTickRange(0)
@@ -231,7 +237,7 @@ func TestThreeTrainsKeepTheirCartsForAHundredThousandTicks(t *testing.T) {
 	for i, trailers := range []int{7, 1, 4} {
 		want = append(want, testkit.CartIDs(w.Train(track[15+40*i], testkit.Minecarts(trailers)...)))
 	}
-	for round := range 100 {
+	for round := range testkit.Length(3, 20, 100) {
 		var heads []float64
 		w.Do(func(tx *world.Tx) {
 			for _, train := range w.Trains.Loaded(tx) {

@@ -165,6 +165,7 @@ func TestStationTurnsATrainThatIsSentStraightBack(t *testing.T) {
 }
 
 func TestStationNearATerminusIsCalledAtBothWays(t *testing.T) {
+	testkit.SkipShort(t)
 	const terminus = 40
 	for _, trailers := range []int{0, 2, 7} {
 		for _, byHand := range []bool{false, true} {

@@ -6,6 +6,9 @@ import (
 )
 
 func TestJointWriteCutShortLeavesAllOrNone(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	before, after := [2][]Record{samples()[:2], nil}, [2][]Record{samples()[:1], samples()[1:2]}
 	for _, c := range []struct {
 		name    string

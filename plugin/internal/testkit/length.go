@@ -7,6 +7,9 @@ import (
 
 var long = flag.Bool("long", false, "run soak tests at their full length")
 
+// Long reports whether -long was given.
+func Long() bool { return *long }
+
 // Length returns how long a soak test runs: short under -short, full under -long, and
 // otherwise usual.
 func Length(short, usual, full int) int {

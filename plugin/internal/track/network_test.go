@@ -221,6 +221,9 @@ func (m mapped) describe(size int) map[railphysics.Piece]string {
 }
 
 func TestRepairedNetworkIsAsNew(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	const size = 11
 	rng, m := rand.New(rand.NewPCG(1, 2)), newMapped(t)
 	for edit := range 1500 {

@@ -82,6 +82,9 @@ func tangle(tx *world.Tx, r *rand.Rand) (rails []cube.Pos) {
 }
 
 func TestCartRunsOnMemoryAsOnLiveBlocks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	var ticks, crossings, crashes int
 	for seed := range uint64(12) {
 		r := rand.New(rand.NewPCG(seed, 0))

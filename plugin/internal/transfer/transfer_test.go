@@ -8,28 +8,13 @@ import (
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/item/inventory"
+	"github.com/dragonfly-trains/trains/plugin/internal/transfer/transfertest"
 )
 
 func coal(n int) item.Stack  { return item.NewStack(item.Coal{}, n) }
 func stick(n int) item.Stack { return item.NewStack(item.Stick{}, n) }
 
 type stacks = []item.Stack
-
-// holding returns an inventory with exactly the slots passed.
-func holding(slots ...item.Stack) *inventory.Inventory {
-	inv := inventory.New(len(slots), nil)
-	for i, s := range slots {
-		_ = inv.SetItem(i, s)
-	}
-	return inv
-}
-
-func wantSlots(t *testing.T, inv *inventory.Inventory, want ...item.Stack) {
-	t.Helper()
-	if !slices.EqualFunc(inv.Slots(), want, item.Stack.Equal) {
-		t.Errorf("inventory holds %v, want %v", inv, want)
-	}
-}
 
 func TestTransfer(t *testing.T) {
 	named := coal(1).WithCustomName("Best Welsh")
@@ -55,7 +40,7 @@ func TestTransfer(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			from, to := holding(c.from...), holding(c.to...)
+			from, to := transfertest.Holding(c.from...), transfertest.Holding(c.to...)
 			if c.fromRule != nil {
 				from.SlotValidatorFunc(c.fromRule)
 			}
@@ -68,42 +53,44 @@ func TestTransfer(t *testing.T) {
 			if c.got == nil {
 				c.left, c.got = c.from, c.to
 			}
-			wantSlots(t, from, c.left...)
-			wantSlots(t, to, c.got...)
+			transfertest.WantSlots(t, from, c.left...)
+			transfertest.WantSlots(t, to, c.got...)
 		})
 	}
 }
 
 func TestTransferToItself(t *testing.T) {
-	inv := holding(coal(2))
+	inv := transfertest.Holding(coal(2))
 	One(inv, inv)
-	wantSlots(t, inv, coal(2))
+	transfertest.WantSlots(t, inv, coal(2))
 }
 
 func TestTransferWithShulkerBoxes(t *testing.T) {
 	box := item.NewStack(block.NewShulkerBox(), 1)
-	inside, outside := block.NewShulkerBox().Inventory(nil, cube.Pos{}), holding(box, coal(1))
+	inside, outside := block.NewShulkerBox().Inventory(nil, cube.Pos{}), transfertest.Holding(box, coal(1))
 	if !One(outside, inside) || One(outside, inside) {
 		t.Error("a shulker box should take the coal and refuse the other box")
 	}
 	if !One(inside, outside) || !inside.Empty() {
 		t.Error("the coal should come out again")
 	}
-	wantSlots(t, outside, box, coal(1))
+	transfertest.WantSlots(t, outside, box, coal(1))
 }
 
 func TestTransferPassesOverWhatAFilterRefuses(t *testing.T) {
 	anything := func(item.Stack) bool { return true }
 	noCoal := func(s item.Stack) bool { return !s.Comparable(coal(1)) }
-	from, to := holding(coal(2), stick(1)), holding(coal(1), item.Stack{})
+	from, to := transfertest.Holding(coal(2), stick(1)), transfertest.Holding(coal(1), item.Stack{})
 	if !One(from, to, anything, noCoal) || One(from, to, anything, noCoal) {
 		t.Error("the stick should move, and then nothing")
 	}
-	wantSlots(t, to, coal(1), stick(1))
+	transfertest.WantSlots(t, to, coal(1), stick(1))
 }
 
 func BenchmarkTransfer(b *testing.B) {
-	of := func(n int, s item.Stack) *inventory.Inventory { return holding(slices.Repeat(stacks{s}, n)...) }
+	of := func(n int, s item.Stack) *inventory.Inventory {
+		return transfertest.Holding(slices.Repeat(stacks{s}, n)...)
+	}
 	for name, pair := range map[string][2]*inventory.Inventory{
 		"empty source":     {of(27, item.Stack{}), of(5, item.Stack{})},
 		"full destination": {of(27, coal(64)), of(5, coal(64))},

@@ -101,6 +101,7 @@ func TestHopperCartsShareAStackThatDoesNotFit(t *testing.T) {
 }
 
 func TestFastHopperTrailerMissesNoCell(t *testing.T) {
+	testkit.SkipShort(t)
 	for start := 2; start < 22; start++ {
 		w := testkit.NewWorld(t)
 		train := w.Train(w.Lay("copper E170")[start], cart.Hopper)
@@ -179,7 +180,8 @@ func hover(tx *world.Tx, pos mgl64.Vec3, s item.Stack) *world.EntityHandle {
 
 func TestHopperCartCollectsTheSameWhereverTheTickFalls(t *testing.T) {
 	testkit.SkipShort(t)
-	const runUp, phases = 75, 12
+	const runUp = 75
+	phases := testkit.Length(0, 6, 12)
 	for _, bed := range []string{"stone", "copper", "exposed", "weathered", "oxidised"} {
 		for name, tc := range map[string]struct {
 			// The stack lies at offset from the middle of the first rail of track.
@@ -209,7 +211,7 @@ func TestHopperCartCollectsTheSameWhereverTheTickFalls(t *testing.T) {
 				start = cmp.Or(start, runUp-7)
 				pos := track[runUp].At(track[runUp].Length() / 2).Add(tc.offset)
 				for i := range 2 * phases {
-					coupled, phase := i%2 == 0, float64(i/2)/phases*2
+					coupled, phase := i%2 == 0, float64(i/2)/float64(phases)*2
 					var c *cart.Cart
 					if coupled {
 						train := w.Train(track[start], cart.Hopper)

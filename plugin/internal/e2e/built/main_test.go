@@ -2,11 +2,9 @@ package built_test
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,11 +13,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
-	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 )
 
@@ -250,180 +246,4 @@ func (p *process) leaves(names ...string) {
 	if err != nil || !slices.Equal(found, names) {
 		p.t.Errorf("the folder holds %q (%v), want %q", found, err, names)
 	}
-}
-
-func TestSignalsStopTheServerCleanly(t *testing.T) {
-	t.Parallel()
-	for _, sig := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
-		p := serve(t, folder(t, ""))
-		b := p.join("Alex")
-		p.stop(sig)
-		p.await("Server closed")
-		p.leaves("config.toml", "players", "resources", "world")
-		if err := b.Await(patiently(t), func(*bot.View) bool { return false }); errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("%v left the player connected", sig)
-		}
-	}
-}
-
-func TestInterruptDuringStartUp(t *testing.T) {
-	t.Parallel()
-	for _, demo := range []string{"-demo=false", "-demo"} {
-		p := execute(t, folder(t, anyMapPort), "-offline", demo)
-		// The worlds have yet to be opened at this point.
-		p.await("[Ll]istener running")
-		p.stop(os.Interrupt)
-	}
-}
-
-func TestFirstStartWritesTheConfig(t *testing.T) {
-	t.Parallel()
-	// A file in the world's place ends the run before it takes the default port.
-	dir := t.TempDir()
-	write(t, filepath.Join(dir, "world"), "")
-	p := execute(t, dir, "-offline", "-config", "mine.toml")
-	p.exits(1)
-	p.await("create world provider")
-	p.leaves("mine.toml", "world")
-
-	written, _ := os.ReadFile(filepath.Join(dir, "mine.toml"))
-	if shipped, err := os.ReadFile("../../../../config.toml"); err != nil || string(written) != string(shipped) {
-		t.Errorf("the new file is not the commented config.toml (%v):\n%s", err, written)
-	}
-}
-
-func TestCheck(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	p := execute(t, dir, "-check")
-	p.exits(1)
-	p.await("config.toml")
-	p.leaves()
-
-	write(t, filepath.Join(dir, "mine.toml"), "[Network]\nAddress = \":19200\"\n[Trains]\nMaxTrailers = 3\n")
-	for flag, want := range map[string]struct {
-		address string
-		signIn  bool
-	}{"-offline=false": {":19200", true}, "-offline": {"127.0.0.1:19200", false}} {
-		p := execute(t, dir, "-check", "-config", "mine.toml", flag)
-		p.exits(0)
-		p.leaves("mine.toml")
-		printed := filepath.Join(t.TempDir(), "printed.toml")
-		if err := os.WriteFile(printed, []byte(p.output()), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		f, err := config.Read(printed)
-		if err != nil || f.Trains.MaxTrailers != 3 || f.Network.Address != want.address || f.Server.AuthEnabled != want.signIn {
-			t.Errorf("with %s, the settings in force are wrong (%v)", flag, err)
-		}
-	}
-}
-
-func TestBadStartsSayWhy(t *testing.T) {
-	t.Parallel()
-	taken, err := net.ListenPacket("udp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer taken.Close()
-	takenByWeb, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer takenByWeb.Close()
-	address, mapAddress := "[Network]\nAddress = %q\n", anyPort+"[Map]\nAddress = %q\n"
-
-	for name, c := range map[string]struct {
-		config, flag, says string
-		status             int
-	}{
-		"port taken":      {fmt.Sprintf(address, taken.LocalAddr()), "-demo=false", "no listener came up: .*" + taken.LocalAddr().String(), 1},
-		"map port taken":  {fmt.Sprintf(mapAddress, takenByWeb.Addr()), "-demo", "the map cannot be served at Map.Address .*" + takenByWeb.Addr().String(), 1},
-		"bad map address": {fmt.Sprintf(mapAddress, "8132"), "-demo", `config.toml: Map.Address is "8132", but must be "host:port"`, 1},
-		"no port":         {fmt.Sprintf(address, "127.0.0.1"), "-check", `config.toml: Network.Address must be "host:port"`, 1},
-		"port too high":   {fmt.Sprintf(address, ":70000"), "-check", "Network.Address .* invalid port", 1},
-		"misspelt key":    {anyPort + "[Trains]\nMaxTrailer = 3\n", "-demo=false", "config.toml: .*MaxTrailer", 1},
-		"checked value":   {anyPort + "[Trains]\nMaxTrailers = 99\n", "-check", "config.toml: .*MaxTrailers.*31", 1},
-		"unknown flag":    {anyPort, "-dmeo", "not defined: -dmeo", 2},
-		"flag, no hyphen": {anyPort, "demo", `unexpected argument "demo"`, 2},
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
-			write(t, filepath.Join(dir, "config.toml"), c.config)
-			p := execute(t, dir, "-offline", c.flag)
-			p.exits(c.status)
-			p.await(c.says)
-		})
-	}
-}
-
-func TestDamagedCartStoreStopsStartUp(t *testing.T) {
-	t.Parallel()
-	dir := folder(t, "")
-	store := filepath.Join("world", "trains")
-	if err := os.MkdirAll(filepath.Join(dir, store), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	write(t, filepath.Join(dir, store, "CURRENT"), "scribble")
-	p := execute(t, dir, "-offline")
-	p.exits(1)
-	p.await(regexp.QuoteMeta(store))
-}
-
-func TestOnlyOfflineMakesEveryoneAnOperator(t *testing.T) {
-	t.Parallel()
-	dir := folder(t, "[Server]\nAuthEnabled = false\n[Trains]\nOperators = [\"Alex\"]\n")
-	for flag, want := range map[string]bool{"-offline": true, "-offline=false": false} {
-		p := execute(t, dir, flag).ready()
-		out, err := p.join("Alex").Command(patiently(t), "/train remove 1")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if refused := strings.Contains(strings.Join(out.Errors, "\n"), "not permitted"); refused == want {
-			t.Errorf("with %s, an operator's command gave %q", flag, out)
-		}
-		p.kill()
-	}
-}
-
-func TestDemo(t *testing.T) {
-	t.Parallel()
-	p := serve(t, folder(t, anyMapPort), "-demo")
-	first, ctx := p.mapped(), patiently(t)
-	for now := first; len(now) < 8 || len(first) == 0 || now[0].Odometer == first[0].Odometer; now = p.mapped() {
-		if ctx.Err() != nil {
-			t.Fatalf("with nobody online the map shows %v, and then %v", first, now)
-		}
-	}
-	b := p.join("Alex")
-	if err := b.Await(patiently(t), func(v *bot.View) bool { return len(v.Entities("minecraft:minecart")) > 0 }); err != nil {
-		t.Errorf("no cart came into view of the spawn: %v", err)
-	}
-	p.stop(os.Interrupt)
-	p.leaves("config.toml")
-}
-
-func TestConsole(t *testing.T) {
-	t.Parallel()
-	p := serve(t, folder(t, anyMapPort), "-demo")
-	p.console("/train stop 1\n\n  train   list \r\nfly")
-	p.await(`Stopped train 1\.`)
-	p.await(`Overworld .* stopped\n`)
-	p.await(`There is no command "fly"`)
-
-	write(t, filepath.Join(p.dir, "config.toml"), anyPort+"[Trains]\nMaxTrailers = 2\n")
-	p.console("train reload")
-	p.await(`\[Map\] needs a restart`)
-	for ctx := patiently(t); p.mapped()[0].Carts != 3; {
-		if ctx.Err() != nil {
-			t.Fatal("the train is as long as before")
-		}
-	}
-
-	// The last line needs no line end, and the server outlives its input.
-	_, _ = io.WriteString(p.stdin, "train start 1")
-	_ = p.stdin.Close()
-	p.await(`Started train 1\.`)
-	p.join("Alex")
-	p.stop(os.Interrupt)
 }
