@@ -20,6 +20,8 @@ type line struct {
 	ways [2]way
 	// flow is positive if trains have lately taken ways[0], and negative for ways[1].
 	flow int
+	// ticks is what its Ticks were when they were last looked at.
+	ticks float64
 	// bypass is the fewest other lines that lead round it, as of the version bypassOf.
 	bypass   []*line
 	bypassOf int
@@ -36,7 +38,7 @@ type way struct {
 	// exits is known once linked is set.
 	exits  []exit
 	linked bool
-	// walk is the last search for moves that came here.
+	// walk is the last search for moves or for a bypass that came here.
 	walk int
 }
 
@@ -75,7 +77,7 @@ const railsPerUnit = 3
 func (g *graph) way(w track.Way) *way {
 	l := g.lines[w.Section]
 	if l == nil {
-		l = &line{Section: w.Section}
+		l = &line{Section: w.Section, ticks: w.Ticks}
 		g.lines[w.Section] = l
 		g.work -= int(l.Length) / railsPerUnit
 		for i := range l.ways {
@@ -126,7 +128,6 @@ func (g *graph) exit(from, to *way) (exit, bool) {
 
 // remove forgets l.
 func (g *graph) remove(l *line) {
-	g.version++
 	delete(g.lines, l.Section)
 	for i := range l.ways {
 		j := l.ways[i].junction
@@ -143,12 +144,47 @@ func (g *graph) remove(l *line) {
 	}
 }
 
-// relink asks for the exits of w again.
-func (g *graph) relink(w *way) {
-	old := w.exits
-	w.linked = false
-	if !slices.EqualFunc(old, g.exits(w), func(a, b exit) bool { return a.to == b.to && a.open == b.open }) {
-		g.version++
+// renew asks for the exits of l again, and reports whether they or its time have changed for routed trains.
+func (g *graph) renew(l *line) bool {
+	changed := l.ticks != l.Ticks
+	l.ticks = l.Ticks
+	for i := range l.ways {
+		if w := &l.ways[i]; w.linked {
+			old := w.exits
+			w.linked = false
+			changed = !slices.EqualFunc(old, g.exits(w), func(a, b exit) bool { return a.to == b.to && a.open == b.open }) || changed
+		}
+	}
+	return changed
+}
+
+// neighbours yields the lines that are known at the junctions of l. It may repeat some, and l itself.
+func (l *line) neighbours(yield func(*line) bool) {
+	for i := range l.ways {
+		for k := 0; l.ways[i].junction != nil && k < len(l.ways[i].junction.ways); k++ {
+			if !yield(l.ways[i].junction.ways[k].line) {
+				return
+			}
+		}
+	}
+}
+
+// stir starts a new version, and marks with it some lines that have changed and the nearest to them.
+func (g *graph) stir(changed []*line) {
+	g.version++
+	var stirred []*line
+	mark := func(l *line) {
+		if l.stirredIn != g.version {
+			l.stirredIn, stirred = g.version, append(stirred, l)
+		}
+	}
+	for _, l := range changed {
+		mark(l)
+	}
+	for i := 0; i < len(stirred) && i < len(changed)+maxLook; i++ {
+		for l := range stirred[i].neighbours {
+			mark(l)
+		}
 	}
 }
 

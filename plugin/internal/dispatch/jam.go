@@ -110,6 +110,14 @@ func (d *Dispatcher) newJam(t *Train, g goal, want *wish) *jam {
 	return j
 }
 
+// stirred reports whether the latest change to the track was near any that j has looked at.
+func (j *jam) stirred() bool {
+	stirred := func(s stretch) bool { return s.on.stirredIn == j.version }
+	return slices.ContainsFunc(j.want.track, stirred) || slices.ContainsFunc(j.places, func(p *place) bool {
+		return p.way.line.stirredIn == j.version || slices.ContainsFunc(p.hops, func(h *hop) bool { return slices.ContainsFunc(h.gained, stirred) })
+	})
+}
+
 // placeOf returns the index of the place of crew[who] at s.
 func (j *jam) placeOf(who int, s stand) int32 {
 	t := j.crew[who]

@@ -36,7 +36,11 @@ type step struct {
 type times struct{ depart, arrive, leave int }
 
 // resource is a line or a junction, with the claims on it.
-type resource struct{ claims []claim }
+type resource struct {
+	claims []claim
+	// stirredIn is the last version in which the track changed at a line or near it.
+	stirredIn int
+}
 
 // claim is a step's need of part of a resource.
 type claim struct {

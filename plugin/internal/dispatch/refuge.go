@@ -17,9 +17,14 @@ const (
 
 // bypass returns the fewest other lines that join the ends of l, or nil if it has none.
 func (g *graph) bypass(l *line) []*line {
-	if l.bypassOf != g.version {
-		l.bypass, l.bypassOf = g.findBypass(l), g.version
+	if l.bypassOf == g.version {
+		return l.bypass
 	}
+	stirred := func(on *line) bool { return on.stirredIn > l.bypassOf }
+	if l.bypassOf == 0 || stirred(l) || slices.ContainsFunc(l.bypass, stirred) {
+		l.bypass = g.findBypass(l)
+	}
+	l.bypassOf = g.version
 	return l.bypass
 }
 
@@ -32,7 +37,8 @@ func (g *graph) findBypass(l *line) []*line {
 		before int
 	}
 	// Going round from one end, a train comes back in at the other.
-	seen := []reached{{&l.ways[0], -1}}
+	seen := append(make([]reached, 0, maxLook), reached{&l.ways[0], -1})
+	g.walks++
 	for i := 0; i < len(seen) && i < maxLook; i++ {
 		g.work--
 		for _, e := range g.exits(seen[i].way) {
@@ -46,8 +52,8 @@ func (g *graph) findBypass(l *line) []*line {
 				}
 				return path
 			}
-			if e.to.line != l && !slices.ContainsFunc(seen, func(r reached) bool { return r.way == e.to }) {
-				seen = append(seen, reached{e.to, i})
+			if e.to.line != l && e.to.walk != g.walks {
+				e.to.walk, seen = g.walks, append(seen, reached{e.to, i})
 			}
 		}
 	}
@@ -164,7 +170,7 @@ func (g *graph) leaves(t *Train, s stand, p *parking) bool {
 	}
 	passable := g.passable(t, own, p)
 
-	seen := []*way{s.way}
+	seen := append(make([]*way, 0, maxWayOut+1), s.way)
 	for i := 0; i < len(seen); i++ {
 		g.work--
 		for _, e := range g.exits(seen[i]) {

@@ -287,7 +287,8 @@ func (s *search) try(n *node, m move, price float64) {
 		s.offer(next)
 	}
 	if s.through {
-		if price += s.parkedTicks(m, n.ready); price < unreachable {
+		price += s.parkedTicks(m, n.ready)
+		if price < unreachable {
 			offer(n.ready, forever)
 		}
 		return

@@ -41,7 +41,8 @@ type Train struct {
 
 	request
 	bar
-	distances map[track.StationID]*distances
+	// distances are those that it has needed, one for each station.
+	distances []*distances
 }
 
 // Stop is a station in a timetable.
@@ -238,7 +239,7 @@ func (d *Dispatcher) Turned(t *Train) {
 
 // Depart ends the call of t, and sends it on to the stop after.
 func (d *Dispatcher) Depart(t *Train) {
-	delete(t.distances, t.stops[t.next].Station)
+	d.outdate(t)
 	t.next = (t.next + 1) % len(t.stops)
 	t.movedAt, t.busyAt, t.request = d.now, d.now, request{fresh: true}
 	if t.Placed() {

@@ -52,7 +52,7 @@ func (d *Dispatcher) strand(t *Train, mayBack bool) {
 	}
 	f := d.distancesTo(t, 0)
 	if !d.current(f) {
-		delete(t.distances, f.station)
+		t.forget(f)
 		return
 	}
 	if !mayBack && d.ticksEitherWay(f, t.last().to) < unreachable {
@@ -61,8 +61,8 @@ func (d *Dispatcher) strand(t *Train, mayBack bool) {
 	if !d.refuge(t, t.last().to) {
 		d.extend(t, goal{})
 	}
-	if f.trouble.Kind == NoTrouble {
-		f.trouble = d.diagnose(t, f)
+	if f.troubleOf != d.version {
+		f.trouble, f.troubleOf = d.diagnose(t, f), d.version
 	}
 	t.trouble = f.trouble
 }
