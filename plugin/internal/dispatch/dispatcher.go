@@ -66,7 +66,7 @@ func (d *Dispatcher) plan() {
 		if d.work <= 0 {
 			return
 		}
-		d.floor = d.work - workPerRequest
+		d.floor, d.search.nodes = d.work-workPerRequest, d.search.nodes[:0]
 		d.serve(t)
 	}
 }

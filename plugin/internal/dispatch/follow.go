@@ -12,17 +12,13 @@ const minSplit = 1.0
 func (t *Train) split(i int, length float64) {
 	s := t.plan[i]
 	rest, share := s.length-length, length/s.length
-	first := &step{train: t, reading: s.reading - rest, granted: s.granted, retimed: s.retimed}
-	first.move = move{to: s.to.rewound(rest), length: length, ticks: s.ticks * share}
-	first.to.left = true
+	first := t.newStep(move{to: s.to.rewound(rest), length: length, ticks: s.ticks * share}, s.reading-rest)
+	first.granted, first.retimed, first.to.left = s.granted, s.retimed, true
 	first.times, first.renewed = s.split(share), s.renewed.split(share)
-	first.gained, first.body = first.to.gained(nil, length), first.to.body(nil, t.span)
 
 	s.release(s.gained, false)
-	s.length, s.ticks, s.gained = rest, s.ticks-first.ticks, s.to.gained(nil, rest)
+	s.length, s.ticks, s.gained = rest, s.ticks-first.ticks, s.to.gained(s.gained[:0], rest)
 	s.claim(s.gained, false)
-	first.claim(first.gained, false)
-	first.claim(first.body, true)
 	t.plan[i-1].leave = first.arrive
 	t.plan = slices.Insert(t.plan, i, first)
 	if first.granted {

@@ -39,7 +39,8 @@ type way struct {
 	exits  []exit
 	linked bool
 	// walk is the last search for moves or for a bypass that came here.
-	walk int
+	walk       int
+	approaches []*approach
 }
 
 type exit struct {
@@ -130,13 +131,14 @@ func (g *graph) exit(from, to *way) (exit, bool) {
 func (g *graph) remove(l *line) {
 	delete(g.lines, l.Section)
 	for i := range l.ways {
+		l.ways[i].approaches = nil
 		j := l.ways[i].junction
 		if j == nil {
 			continue
 		}
 		j.ways = slices.DeleteFunc(j.ways, func(w *way) bool { return w == &l.ways[i] })
 		for _, w := range j.ways {
-			w.linked = false
+			w.linked, w.approaches = false, nil
 		}
 		if len(j.ways) == 0 {
 			delete(g.junctions, j.pos)

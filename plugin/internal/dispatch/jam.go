@@ -24,7 +24,7 @@ type jam struct {
 	goal
 	crew []*Train
 	// from holds where each train's plan ended when the search began.
-	from []*step
+	from []stand
 	want *wish
 	next *distances
 	// start is the ticks that the first train had to run then.
@@ -102,7 +102,7 @@ func (d *Dispatcher) newJam(t *Train, g goal, want *wish) *jam {
 	}
 	root := &shunt{}
 	for i, member := range j.crew {
-		j.from, j.index[i] = append(j.from, member.last()), map[standKey]int32{}
+		j.from, j.index[i] = append(j.from, member.last().to), map[standKey]int32{}
 		root.at[i] = j.placeOf(i, member.last().to)
 	}
 	j.start = j.places[root.at[0]].ticks
@@ -263,7 +263,7 @@ func (j *jam) slide(from *shunt, who int, h *hop) {
 func (j *jam) offer(s *shunt) {
 	first, t := j.places[s.at[0]], j.crew[0]
 	if t.plain() {
-		s.called = s.called || s.prev != nil && s.who == 0 && first.way != j.from[0].to.way
+		s.called = s.called || s.prev != nil && s.who == 0 && first.way != j.from[0].way
 	} else {
 		s.called = s.called || t.serves(first.stand) != nil || j.start-first.ticks >= horizonTicks
 	}
@@ -294,7 +294,7 @@ func (j *jam) solved(s *shunt) bool {
 	}
 	for i, t := range j.crew {
 		here := j.places[s.at[i]]
-		free := j.exposed && !t.plain() || here.stand == j.from[i].to
+		free := j.exposed && !t.plain() || here.stand == j.from[i]
 		if !free && (!here.refuge || !j.wayOut(t, here.stand, &p)) {
 			return false
 		}
@@ -355,7 +355,7 @@ func (j *jam) run(work int) bool {
 func (j *jam) commit(s *shunt) bool {
 	var order []*shunt
 	for ; s.prev != nil; s = s.prev {
-		if t := j.crew[s.who]; t.stalled || t.last().to.key(t.span) != j.from[s.who].to.key(t.span) {
+		if t := j.crew[s.who]; t.stalled || t.last().to.key(t.span) != j.from[s.who].key(t.span) {
 			return false
 		}
 		order = append(order, s)
@@ -388,7 +388,7 @@ func (j *jam) loopSite() track.Spot {
 	for i, w := range j.want.ways {
 		from, to := 0.0, w.Length
 		if i == 0 {
-			from = j.from[0].to.at
+			from = j.from[0].at
 		}
 		if w.line == theirs.way.line {
 			to = w.Along(theirs.way.Along(theirs.at))

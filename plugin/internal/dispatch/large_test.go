@@ -62,27 +62,33 @@ func trunkNetwork(tb failer, side int) *scenario {
 	return s
 }
 
-// BenchmarkNetwork counts the simulator too.
+// BenchmarkNetwork times the planning alone, over the first five minutes. All track has the
+// same speed, and the trains are of all lengths.
 func BenchmarkNetwork(b *testing.B) {
+	const ticks = 6000
 	for _, side := range []int{14, 45} {
 		b.Run(fmt.Sprint(side*side), func(b *testing.B) {
-			s := trunkNetwork(b, side)
-			s.run(2000)
-			var worst time.Duration
 			for b.Loop() {
-				start := time.Now()
-				s.run(1)
-				worst = max(worst, time.Since(start))
+				s := trunkNetwork(b, side)
+				var total, worst time.Duration
+				allLeft := 0
+				for range ticks {
+					s.run(1)
+					total, worst = total+s.planning, max(worst, s.planning)
+					if slices.ContainsFunc(s.trains, func(t *runner) bool { return t.mayTurn }) {
+						allLeft = s.now
+					}
+				}
+				calls := 0
+				for _, t := range s.trains {
+					calls += t.calls
+				}
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(float64(total)/float64(ticks*len(s.trains)), "ns/train")
+				b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+				b.ReportMetric((time.Duration(allLeft) * tick).Seconds(), "all-left-s")
+				b.ReportMetric(float64(calls)/float64(len(s.trains)), "calls/train")
 			}
-			var calls []int
-			for _, t := range s.trains {
-				calls = append(calls, t.calls)
-			}
-			slices.Sort(calls)
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(s.trains)), "ns/train")
-			b.ReportMetric(worst.Seconds()*1000, "worst-ms")
-			b.ReportMetric(float64(calls[len(calls)/2]), "median-calls")
-			b.ReportMetric(float64(calls[0]), "fewest-calls")
 		})
 	}
 }
@@ -101,5 +107,62 @@ func TestLargeNetworkKeepsRunning(t *testing.T) {
 		if far := i%10 == 5; !far && r.calls < 2 || far && r.head < 500 {
 			t.Errorf("train %d made %d calls and ran %.0f blocks", r.id, r.calls, r.head)
 		}
+	}
+}
+
+// streetGrid lays a square of single track, 40 blocks from one junction to the next, with a halt on one
+// line in seven. A junction is two sets of points, so that a train can leave it by any side. Each
+// train is full, and calls at three halts from anywhere.
+func streetGrid(tb failer, side, trains int) *scenario {
+	s := newScenario(tb, 1)
+	s.blind = true
+	type corner struct{ northWest, southEast *joint }
+	corners := make([]corner, (side+1)*(side+1))
+	var streets []*edge
+	for i := range corners {
+		x, z := i%(side+1), i/(side+1)
+		c := corner{s.joint(), s.joint()}
+		c.northWest.pos, c.southEast.pos = cube.Pos{44 * x, 0, 44 * z}, cube.Pos{44*x + 3, 0, 44 * z}
+		s.edge(c.northWest, c.southEast, 2)
+		corners[i] = c
+		if x > 0 {
+			streets = append(streets, s.edge(corners[i-1].southEast, c.northWest, 40))
+		}
+		if z > 0 {
+			streets = append(streets, s.edge(corners[i-side-1].southEast, c.northWest, 40))
+		}
+	}
+	for _, i := range s.rng.Perm(len(streets))[:len(streets)/7] {
+		s.station(s.newStation(), streets[i], 20)
+	}
+	for _, i := range s.rng.Perm(len(streets))[:trains] {
+		stops := s.rng.Perm(len(s.stations))
+		s.add(run{streets[i], uint8(i % 2)}, 30, 7, s.stations[stops[0]], s.stations[stops[1]], s.stations[stops[2]])
+	}
+	return s
+}
+
+// BenchmarkGrid runs half an hour on a grid of 20 by 20. A train starves if it goes ten minutes without a call.
+func BenchmarkGrid(b *testing.B) {
+	const ticks, hungryTicks = 36_000, 12_000
+	for _, trains := range []int{10, 50, 100, 150, 200} {
+		b.Run(fmt.Sprint("trains-", trains), func(b *testing.B) {
+			for b.Loop() {
+				s := streetGrid(b, 20, trains)
+				s.run(ticks)
+				var calls, backOuts, starved, longest int
+				for _, t := range s.trains {
+					gap := max(t.longestGap, s.now-t.calledAt)
+					calls, backOuts, longest = calls+t.calls, backOuts+t.backOuts, max(longest, gap)
+					if gap > hungryTicks {
+						starved++
+					}
+				}
+				b.ReportMetric(float64(calls)/float64(trains), "calls/train")
+				b.ReportMetric(float64(backOuts), "back-outs")
+				b.ReportMetric((time.Duration(longest) * tick).Seconds(), "longest-gap-s")
+				b.ReportMetric(float64(starved), "starved")
+			}
+		})
 	}
 }

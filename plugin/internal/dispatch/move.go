@@ -155,7 +155,7 @@ func (g *graph) moves(to []move, t *Train, s stand) []move {
 
 	// Each of ends has reached the far end of a way with nowhere to stand.
 	g.walks++
-	var few [4]move
+	var few [16]move
 	ends := append(few[:0], t.along(s, s.way.Length))
 	for i := 0; i < len(ends) && i < maxWalk; i++ {
 		end := ends[i]
@@ -163,7 +163,7 @@ func (g *graph) moves(to []move, t *Train, s stand) []move {
 			if !t.takes(e) || e.to.walk == g.walks {
 				continue
 			}
-			from := &approach{end.to.way, e.length, end.to.from}
+			from := end.to.way.approach(e.length, end.to.from)
 			if from.meets(t.span) {
 				break
 			}

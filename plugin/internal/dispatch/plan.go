@@ -106,22 +106,34 @@ func (t *Train) callPlanned() bool {
 	return slices.ContainsFunc(t.plan, func(s *step) bool { return s.call })
 }
 
+// newStep returns a step of t that makes m to a reading, and has claimed its track.
+func (t *Train) newStep(m move, reading float64) *step {
+	t.replanned()
+	if len(t.spare) == 0 {
+		t.spare = append(t.spare, &step{})
+	}
+	s := t.spare[len(t.spare)-1]
+	t.spare = t.spare[:len(t.spare)-1]
+	*s = step{move: m, train: t, reading: reading, gained: s.gained[:0], body: m.to.body(s.body[:0], t.span)}
+	if m.length > 0 {
+		s.gained = m.to.gained(s.gained, m.length)
+	}
+	s.claim(s.gained, false)
+	s.claim(s.body, true)
+	return s
+}
+
 // add appends m to the plan of t.
 func (t *Train) add(m move, depart int) *step {
 	m.to = m.to.trimmed(m.length + t.span + clearance)
-	s := &step{move: m, train: t, reading: t.head, times: times{depart, depart + m.duration(), forever}}
+	s := t.newStep(m, t.head)
+	s.times = times{depart, depart + m.duration(), forever}
 	if len(t.plan) > 0 {
 		t.last().leave, s.reading = s.arrive, t.last().reading+m.length
 	}
 	if t.plain() {
 		s.dwell = t.dwell(t.platform(m.to))
 	}
-	if m.length > 0 {
-		s.gained = m.to.gained(nil, m.length)
-	}
-	s.body = m.to.body(nil, t.span)
-	s.claim(s.gained, false)
-	s.claim(s.body, true)
 	t.plan = append(t.plan, s)
 	return s
 }
@@ -135,6 +147,7 @@ func (t *Train) planCall() {
 	for _, s := range t.plan[t.granted-1:] {
 		if p := t.serves(s.to); p != nil {
 			s.call, s.dwell = true, t.dwell(p)
+			t.replanned()
 			return
 		}
 	}
@@ -142,10 +155,12 @@ func (t *Train) planCall() {
 
 // truncate drops all but the first n steps of t, whatever other plans depend on them.
 func (t *Train) truncate(n int) {
+	t.replanned()
 	for _, s := range t.plan[n:] {
 		s.release(s.gained, false)
 		s.release(s.body, true)
 	}
+	t.spare = append(t.spare, t.plan[n:]...)
 	t.plan = slices.Delete(t.plan, n, len(t.plan))
 	if n > 0 {
 		t.last().leave = forever
@@ -223,14 +238,16 @@ func (d *Dispatcher) grant(t *Train) {
 		earlier := func(c *claim) bool { return c.start() < s.depart }
 		if first := firstRival(t, s.gained, earlier); first != nil {
 			t.blocker = first.train
+			follows := first.to.way == s.to.way
 			d.shed(first.train)
-			if firstRival(t, s.gained, earlier) != nil && (first.to.way != s.to.way || !t.closeUp()) {
+			if firstRival(t, s.gained, earlier) != nil && (!follows || !t.closeUp()) {
 				return
 			}
 			s = t.plan[t.granted]
 		}
 		s.granted, t.mayTurn, t.blocker = true, false, nil
 		t.granted++
+		t.replanned()
 		t.crossings = s.crossings(t.crossings)
 	}
 }
@@ -257,9 +274,10 @@ func (d *Dispatcher) complete(t *Train) {
 	if s.to.way != done.to.way && !s.turn {
 		s.to.way.use()
 	}
-	s.gained, s.arrive = nil, d.now
-	t.plan = slices.Delete(t.plan, 0, 1)
+	s.gained, s.arrive = s.gained[:0], d.now
+	t.plan, t.spare = slices.Delete(t.plan, 0, 1), append(t.spare, done)
 	t.granted--
+	t.replanned()
 }
 
 // ready estimates when a train can set off from the end of s.

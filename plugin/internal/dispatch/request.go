@@ -39,10 +39,14 @@ type request struct {
 
 // asks reports whether t needs planning now.
 func (d *Dispatcher) asks(t *Train) bool {
-	if t.stalled || d.now < t.tryAt || t.plan[0].call {
+	if t.stalled || d.now < t.tryAt {
 		return false
 	}
-	ending := t.granted == len(t.plan) || t.last().arrive < d.now+aheadTicks
+	t.look()
+	if t.outlook.calling {
+		return false
+	}
+	ending := t.granted == len(t.plan) || t.outlook.endsAt < d.now+aheadTicks
 	if !t.fresh && (!ending || t.callPlanned() || t.last().final) && !d.delayed(t) {
 		return false
 	}
@@ -98,7 +102,7 @@ func (d *Dispatcher) replace(t *Train, from int, g goal) bool {
 		end, _ = d.find(t, from, g)
 	}
 	if end != nil {
-		t.follow(from, end)
+		d.follow(t, from, end)
 	}
 	return end != nil
 }
@@ -106,26 +110,27 @@ func (d *Dispatcher) replace(t *Train, from int, g goal) bool {
 // dodges reports whether the way to end takes t along the wrong side of a double line only to get round
 // the end of the plan of a train that it could follow.
 func (d *Dispatcher) dodges(t *Train, from int, end *node) bool {
-	path := end.path()
+	path := d.search.path(end)
 	i := slices.IndexFunc(path, func(n *node) bool { return d.againstTraffic(t, n.move) })
 	if i < 0 {
 		return false
 	}
+	wrong := path[i].to.way
 	want := d.wantedFrom(t, from, goal{onward: true})
-	return want != nil && !slices.Contains(want.ways, path[i].to.way) && d.follows(t, want)
+	return want != nil && !slices.Contains(want.ways, wrong) && d.follows(t, want)
 }
 
 // creep extends the plan of t to meet g, which it reports, or else as close to that as it can get.
 func (d *Dispatcher) creep(t *Train, g goal) bool {
 	end, nearest := d.find(t, len(t.plan)-1, g)
 	if end != nil {
-		t.follow(len(t.plan)-1, end)
+		d.follow(t, len(t.plan)-1, end)
 		return true
 	}
 	if nearest == nil {
 		return false
 	}
-	t.follow(len(t.plan)-1, nearest)
+	d.follow(t, len(t.plan)-1, nearest)
 	if left := d.search.nearestLeft; t.plain() || !t.gaining || left < t.closest {
 		t.askedAt, t.closest, t.gaining = d.now, left, true
 	}
@@ -245,7 +250,7 @@ func (d *Dispatcher) wantedFrom(t *Train, from int, g goal) *wish {
 		return nil
 	}
 	w := &wish{ways: []*way{t.plan[from].to.way}}
-	for _, n := range end.path() {
+	for _, n := range d.search.path(end) {
 		if n.to.way != w.ways[len(w.ways)-1] {
 			w.ways = append(w.ways, n.to.way)
 		}

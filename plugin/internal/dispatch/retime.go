@@ -1,10 +1,10 @@
 package dispatch
 
-import "slices"
+import "sort"
 
 // A round renews the estimates of at most retimedPerTick steps in a tick, and then rests for a
-// tick for every restSteps of them.
-const retimedPerTick, restSteps = 4000, 300
+// tick for every restSteps of them. If that makes it longer than freshTicks, it is one for every longRestSteps.
+const retimedPerTick, restSteps, freshTicks, longRestSteps = 4000, 60, 40, 300
 
 // round renews every estimate from where the trains are now, and keeps their order. It may take
 // several ticks, in which trains run and plans are cut, but none is added to.
@@ -36,6 +36,7 @@ func (d *Dispatcher) retime() bool {
 		d.retimeNext(r.due.pop())
 	}
 	for _, t := range d.trains {
+		t.replanned()
 		for i, s := range t.plan {
 			if s.retimed == r.number {
 				s.times, s.leave = s.renewed, forever
@@ -45,7 +46,7 @@ func (d *Dispatcher) retime() bool {
 			}
 		}
 	}
-	r.nextAt = d.now + r.steps/restSteps
+	r.nextAt = d.now + max(min(r.steps/restSteps, freshTicks), r.steps/longRestSteps)
 	return true
 }
 
@@ -81,8 +82,8 @@ func (d *Dispatcher) retimeGranted(t *Train) {
 // retimeNext renews the next step of t, if it was to start at the time given.
 func (d *Dispatcher) retimeNext(due float64, t *Train) {
 	r := &d.round
-	i := slices.IndexFunc(t.plan, func(s *step) bool { return s.retimed != r.number })
-	if i < 0 {
+	i := sort.Search(len(t.plan), func(i int) bool { return t.plan[i].retimed != r.number })
+	if i == len(t.plan) {
 		return
 	}
 	switch s := t.plan[i]; {

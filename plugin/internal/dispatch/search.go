@@ -81,15 +81,33 @@ type search struct {
 	end, nearest         *node
 	endCost, nearestLeft float64
 
+	scratch
+}
+
+// scratch is the memory that one search leaves to the next.
+type scratch struct {
 	options      []move
 	gained, body []stretch
+	// nodes holds those that have been made for one request, and steps the last path to one.
+	nodes []node
+	steps []*node
+}
+
+// keep returns a copy of n that lasts until the next request.
+func (s *scratch) keep(n node) *node {
+	if len(s.nodes) == cap(s.nodes) {
+		// The old ones stay where they are.
+		s.nodes = make([]node, 0, 2*len(s.nodes)+1)
+	}
+	s.nodes = append(s.nodes, n)
+	return &s.nodes[len(s.nodes)-1]
 }
 
 // find searches on from the step of t at index from. It returns the node at which the plan would
 // end, and one to end at if there is none. Either may be nil.
 func (d *Dispatcher) find(t *Train, from int, g goal) (end, nearest *node) {
 	s := &d.search
-	*s = search{Dispatcher: d, goal: g, train: t, open: s.open[:0], best: s.best, options: s.options, gained: s.gained, body: s.body}
+	*s = search{Dispatcher: d, goal: g, train: t, open: s.open[:0], best: s.best, scratch: s.scratch}
 	if len(s.best) > maxExpansions/8 || s.best == nil {
 		// Clearing a map takes as long as it was ever large.
 		s.best = map[nodeKey]float64{}
@@ -99,7 +117,7 @@ func (d *Dispatcher) find(t *Train, from int, g goal) (end, nearest *node) {
 
 	first := t.plan[from]
 	called := slices.ContainsFunc(t.plan[:from+1], func(s *step) bool { return s.call })
-	s.root = &node{move: move{to: first.to}, ready: d.ready(first), until: forever, called: called || !g.onward}
+	s.root = s.keep(node{move: move{to: first.to}, ready: d.ready(first), until: forever, called: called || !g.onward})
 	if !g.through {
 		for c := range rivals(t, first.body) {
 			if !c.stays && !c.step.granted && (first.granted || c.step.depart > first.depart) {
@@ -235,7 +253,7 @@ func (s *search) expand(n *node) {
 	if !t.plain() && !n.called {
 		if p := t.serves(n.to); p != nil {
 			dwell := t.dwell(p)
-			s.offer(&node{move: move{to: n.to}, prev: n, ready: n.ready + dwell, until: n.until, cost: n.cost, call: true, called: true, onward: s.onwardFrom(n.to)})
+			s.offer(s.keep(node{move: move{to: n.to}, prev: n, ready: n.ready + dwell, until: n.until, cost: n.cost, call: true, called: true, onward: s.onwardFrom(n.to)}))
 		}
 	}
 	for _, m := range s.options {
@@ -275,7 +293,7 @@ func (s *search) try(n *node, m move, price float64) {
 		s.gained = m.to.gained(s.gained, m.length)
 	}
 	offer := func(depart, until int) {
-		next := &node{move: m, prev: n, depart: depart, ready: depart + duration, until: until, run: n.run + m.ticks, called: n.called, onward: n.onward}
+		next := s.keep(node{move: m, prev: n, depart: depart, ready: depart + duration, until: until, run: n.run + m.ticks, called: n.called, onward: n.onward})
 		if t.plain() {
 			next.ready += t.dwell(t.platform(m.to))
 		}
@@ -351,19 +369,19 @@ func (s *search) parkedTicks(m move, depart int) (ticks float64) {
 	return ticks
 }
 
-// path returns the nodes that lead to n, without the root.
-func (n *node) path() (path []*node) {
-	for ; n.prev != nil; n = n.prev {
-		path = append(path, n)
+// path returns the nodes that lead to n, without the root. They last until it is called again.
+func (s *scratch) path(n *node) []*node {
+	for s.steps = s.steps[:0]; n.prev != nil; n = n.prev {
+		s.steps = append(s.steps, n)
 	}
-	slices.Reverse(path)
-	return path
+	slices.Reverse(s.steps)
+	return s.steps
 }
 
 // follow replaces the plan of t after the step at index from with the way to end.
-func (t *Train) follow(from int, end *node) {
+func (d *Dispatcher) follow(t *Train, from int, end *node) {
 	t.truncate(from + 1)
-	for _, n := range end.path() {
+	for _, n := range d.search.path(end) {
 		if n.call {
 			t.last().call, t.last().dwell = true, n.ready-n.prev.ready
 		} else {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
@@ -31,6 +32,8 @@ type simulator struct {
 	ids    int64
 	// blind turns the check for touching off, for benchmarks.
 	blind bool
+	// planning is the time that the dispatcher took over the last Tick.
+	planning time.Duration
 }
 
 // runner is a train in the simulator.
@@ -116,7 +119,9 @@ func (s *simulator) run(ticks int) {
 			}
 			s.d.Advance(t.train, t.head, false)
 		}
+		start := time.Now()
 		s.d.Tick()
+		s.planning = time.Since(start)
 		if s.d.work < -2*workPerRequest {
 			s.tb.Fatalf("a tick has run %d units of work into debt\n%v", -s.d.work, s)
 		}
@@ -124,6 +129,7 @@ func (s *simulator) run(ticks int) {
 			s.obey(t)
 		}
 		if !s.blind {
+			s.checkOutlooks()
 			s.checkApart()
 		}
 	}
@@ -254,6 +260,19 @@ func (t *runner) covers(edge func(e *edge, from, to float64), joint func(*joint)
 func (t *runner) near(on *edge, from, to, dist float64) (near bool) {
 	t.covers(func(e *edge, a, b float64) { near = near || e == on && a < to+dist && from < b+dist }, func(*joint) {})
 	return near
+}
+
+// checkOutlooks fails if a plan has changed under an outlook that counts as current.
+func (s *simulator) checkOutlooks() {
+	for _, r := range s.trains {
+		if t, kept := r.train, r.train.outlook; t.Placed() && kept.current {
+			t.replanned()
+			t.look()
+			if t.outlook != kept {
+				s.tb.Fatalf("train %d has the outlook %+v, want %+v", r.id, kept, t.outlook)
+			}
+		}
+	}
 }
 
 func (s *simulator) checkApart() {

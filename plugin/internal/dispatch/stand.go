@@ -30,6 +30,23 @@ type approach struct {
 	from *approach
 }
 
+// maxApproaches is how many approaches a way keeps for use again.
+const maxApproaches = 16
+
+// approach returns the one along w. They never change, so trains that come the same way share it.
+func (w *way) approach(gap float64, from *approach) *approach {
+	for _, a := range w.approaches {
+		if a.from == from && a.gap == gap {
+			return a
+		}
+	}
+	a := &approach{w, gap, from}
+	if len(w.approaches) < maxApproaches {
+		w.approaches = append(w.approaches, a)
+	}
+	return a
+}
+
 // standKey tells stands apart.
 type standKey struct {
 	way *way
@@ -63,7 +80,10 @@ func (a *approach) trimmed(dist float64) *approach {
 	if a == nil || dist < touching {
 		return nil
 	}
-	return &approach{a.way, a.gap, a.from.trimmed(dist - a.gap - a.way.Length)}
+	if from := a.from.trimmed(dist - a.gap - a.way.Length); from != a.from {
+		return a.way.approach(a.gap, from)
+	}
+	return a
 }
 
 // rewound returns the stand a distance before s.
@@ -79,7 +99,7 @@ func (s stand) rewound(dist float64) stand {
 func (s stand) turned(span float64) stand {
 	t := stand{way: s.way.back, at: s.way.Length - s.at + span, left: true}
 	for a := s.from; a != nil && t.at > t.way.Length+touching; a = a.from {
-		t.way, t.at, t.from = a.way.back, t.at-t.way.Length-a.gap, &approach{t.way, a.gap, t.from}
+		t.way, t.at, t.from = a.way.back, t.at-t.way.Length-a.gap, t.way.approach(a.gap, t.from)
 	}
 	return t
 }

@@ -14,17 +14,8 @@ const maxPenalty = 0.95
 // Train is a train as the dispatcher knows it. Distances are readings of its odometer,
 // which runs on through a turn.
 type Train struct {
-	id int64
-	// span is the track between the middles of its first and last carts.
-	span float64
-	// penalty is the share of the speed limit that it cannot reach.
-	penalty float64
-	// stops is empty for a plain train, and next is the one to call at next.
-	stops []Stop
-	next  int
-	// mayTurn is set from when it is given stops until it sets off.
-	mayTurn bool
-
+	// What every tick reads comes first.
+	outlook outlook
 	// plan starts with the step that it has last completed. The first granted are its to make.
 	plan      []*step
 	granted   int
@@ -38,11 +29,23 @@ type Train struct {
 	// movedAt is when it last moved or left a stop, and busyAt when it last did that or waited its turn.
 	movedAt, busyAt int
 	blocker         *Train
-
 	request
+
+	id int64
+	// span is the track between the middles of its first and last carts.
+	span float64
+	// penalty is the share of the speed limit that it cannot reach.
+	penalty float64
+	// stops is empty for a plain train, and next is the one to call at next.
+	stops []Stop
+	next  int
+	// mayTurn is set from when it is given stops until it sets off.
+	mayTurn bool
 	bar
 	// distances are those that it has needed, one for each station.
 	distances []*distances
+	// spare holds steps that it has done with, for use again.
+	spare []*step
 }
 
 // Stop is a station in a timetable.
@@ -112,10 +115,12 @@ func (t *Train) Placed() bool { return len(t.plan) > 0 }
 // returns what t is to do in this tick. t must be placed.
 func (d *Dispatcher) Request(t *Train, reach float64) Order {
 	t.reach = reach
-	if !t.stalled {
+	t.look()
+	if !t.stalled && t.outlook.grantable && t.outlook.limit <= reach-touching {
 		d.grant(t)
+		t.look()
 	}
-	return Order{Limit: t.limit().reading, Then: t.then(), Arrived: t.granted == 1, Crossings: t.crossings}
+	return Order{Limit: t.outlook.limit, Then: t.outlook.then, Arrived: t.granted == 1, Crossings: t.crossings}
 }
 
 // then returns what t does at its limit.
@@ -201,7 +206,7 @@ func (d *Dispatcher) approach(w *way, behind []track.Way, dist float64) *approac
 	if !ok {
 		return nil
 	}
-	return &approach{before, e.length, d.approach(before, behind, dist-e.length-before.Length)}
+	return before.approach(e.length, d.approach(before, behind, dist-e.length-before.Length))
 }
 
 // Advance notes how far t, which must be placed, has got. idle is set if it stands and will not
@@ -211,7 +216,7 @@ func (d *Dispatcher) Advance(t *Train, head float64, idle bool) {
 		t.movedAt, t.busyAt = d.now, d.now
 	}
 	t.head, t.idle = head, idle
-	for t.granted > 1 && t.plan[1].reading < t.head+touching {
+	for t.look(); t.outlook.stepEnd < t.head+touching; t.look() {
 		d.complete(t)
 	}
 	for len(t.crossings) > 0 && t.crossings[0].Reading < t.head-clearance {
@@ -244,6 +249,7 @@ func (d *Dispatcher) Depart(t *Train) {
 	t.movedAt, t.busyAt, t.request = d.now, d.now, request{fresh: true}
 	if t.Placed() {
 		t.plan[0].call, t.plan[0].dwell = false, 0
+		t.replanned()
 		t.planCall()
 	}
 }
