@@ -81,8 +81,14 @@ func (c *Control) noteChunk(pos world.ChunkPos, old, now *track.Chunk) {
 	if cells := now.Portals(pos); len(cells) > 0 {
 		c.portals[pos] = cells
 	}
-	signed := func(c *track.Chunk) bool { return c != nil && len(c.Signs) > 0 }
-	c.stale = c.stale || hadPortals || len(c.portals) > 0 || signed(old) || signed(now)
+	c.stale = c.stale || hadPortals || len(c.portals) > 0 || !slices.Equal(signsOf(old), signsOf(now))
+}
+
+func signsOf(c *track.Chunk) []track.Sign {
+	if c == nil {
+		return nil
+	}
+	return c.Signs
 }
 
 // Charting reports whether other worlds have yet to learn of a change, which takes more ticks.

@@ -3,6 +3,7 @@
 package routing
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -110,17 +111,14 @@ func (c *Control) watchOn(sections ...*track.Section) {
 	}
 }
 
-// LocalStations is Stations without those beyond the portals.
+// LocalStations is Stations without those beyond the portals. The list is shared, and must not be changed.
 func (c *Control) LocalStations() []track.Station { return c.network.Stations() }
 
 // Stations returns every station that is known, here or beyond the portals, in order of name.
 func (c *Control) Stations() []track.Station {
-	all := c.network.Stations()
-	for _, s := range c.farStations() {
-		if !slices.ContainsFunc(all, func(here track.Station) bool { return here.ID == s.ID }) {
-			all = append(all, s)
-		}
-	}
-	slices.SortStableFunc(all, func(a, b track.Station) int { return cmp.Compare(a.ID.Key, b.ID.Key) })
-	return all
+	all := slices.Concat(c.network.Stations(), c.farStations())
+	slices.SortStableFunc(all, func(a, b track.Station) int {
+		return cmp.Or(cmp.Compare(a.ID.Key, b.ID.Key), bytes.Compare(a.ID.Writer[:], b.ID.Writer[:]))
+	})
+	return slices.CompactFunc(all, func(a, b track.Station) bool { return a.ID == b.ID })
 }

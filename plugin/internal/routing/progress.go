@@ -2,7 +2,6 @@ package routing
 
 import (
 	"github.com/dragonfly-trains/trains/plugin/internal/dispatch"
-	"github.com/dragonfly-trains/trains/plugin/internal/track"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -35,6 +34,3 @@ func (j *Journey) Progress() Progress {
 	}
 	return p
 }
-
-// StationsHere is Stations without those beyond portals.
-func (c *Control) StationsHere() []track.Station { return c.network.Stations() }

@@ -3,6 +3,7 @@ package routing
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/dragonfly-trains/trains/plugin/internal/dispatch"
@@ -111,11 +112,25 @@ func (j *Journey) route(tx *vehicle.Tx, text string, author uuid.UUID, once bool
 
 // parse reads a timetable of the stations that are known.
 func (c *Control) parse(text string) (timetable.Timetable, error) {
-	var names []string
-	for _, s := range c.Stations() {
-		names = append(names, s.Name)
+	// Of thousands of stations, only a mistake needs more than those that text mentions.
+	key := sign.Key(text)
+	t, err := timetable.ParseFor(text, c.names(func(s *track.Station) bool { return strings.Contains(key, s.ID.Key) }))
+	if err != nil {
+		return timetable.ParseFor(text, c.names(func(*track.Station) bool { return true }))
 	}
-	return timetable.ParseFor(text, names)
+	return t, nil
+}
+
+// names returns those of some of the stations, here and then beyond the portals.
+func (c *Control) names(of func(*track.Station) bool) (names []string) {
+	for _, stations := range [...][]track.Station{c.network.Stations(), c.farStations()} {
+		for i := range stations {
+			if of(&stations[i]) {
+				names = append(names, stations[i].Name)
+			}
+		}
+	}
+	return names
 }
 
 // meant returns the station of a name that author wrote, that the train stops at already, or that

@@ -48,7 +48,7 @@ func (w *World) publishSnapshot() {
 	}
 	of := w.carts.World()
 	now := snapshot.World{Name: of.Name(), Dimension: of.Dimension(), Trains: trains, Departures: w.departuresAt(signs)}
-	w.board.Publish(now, w.track.Memory(), w.routing.StationsHere)
+	w.board.Publish(now, w.track.Memory(), w.routing.LocalStations)
 }
 
 // departuresAt returns the departures at those of signs that stand in w.

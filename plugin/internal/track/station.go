@@ -125,12 +125,14 @@ type registry struct {
 	byChunk map[world.ChunkPos][]notice
 	// byKey holds the signs of stations, in order of writer and then of position.
 	byKey map[string][]notice
+	// stations is what those come to, or nil if they have changed since it was asked for.
+	stations []Station
 }
 
 // registry returns the signs of n, which are read when they are first needed.
 func (n *Network) registry() *registry {
 	if n.signs == nil {
-		n.signs = &registry{map[world.ChunkPos][]notice{}, map[string][]notice{}}
+		n.signs = &registry{byChunk: map[world.ChunkPos][]notice{}, byKey: map[string][]notice{}}
 		for pos, c := range n.land.All() {
 			n.signs.update(pos, c)
 		}
@@ -140,6 +142,16 @@ func (n *Network) registry() *registry {
 
 // update replaces the signs of the chunk at pos with those of c, which may be nil.
 func (r *registry) update(pos world.ChunkPos, c *Chunk) {
+	var now []notice
+	for i := 0; c != nil && i < len(c.Signs); i++ {
+		if n, ok := read(c.Signs[i]); ok {
+			now = append(now, n)
+		}
+	}
+	if slices.Equal(now, r.byChunk[pos]) {
+		return
+	}
+	r.stations = nil
 	for _, old := range r.byChunk[pos] {
 		key := old.Station.Key
 		r.byKey[key] = slices.DeleteFunc(r.byKey[key], func(n notice) bool { return n.Sign == old.Sign })
@@ -148,14 +160,7 @@ func (r *registry) update(pos world.ChunkPos, c *Chunk) {
 		}
 	}
 	delete(r.byChunk, pos)
-	if c == nil {
-		return
-	}
-	for _, s := range c.Signs {
-		n, ok := read(s)
-		if !ok {
-			continue
-		}
+	for _, n := range now {
 		r.byChunk[pos] = append(r.byChunk[pos], n)
 		if key := n.Station.Key; n.isStation() {
 			i, _ := slices.BinarySearchFunc(r.byKey[key], n, byWriter)
@@ -179,17 +184,23 @@ func (n *Network) noticesAround(to []notice, pos world.ChunkPos) []notice {
 	return to
 }
 
-// Stations returns every station, in order of name.
-func (n *Network) Stations() (all []Station) {
-	for _, key := range slices.Sorted(maps.Keys(n.registry().byKey)) {
-		all = append(all, n.Named(key)...)
+// Stations returns every station, in order of name. The list is shared, and must not be changed.
+func (n *Network) Stations() []Station {
+	r := n.registry()
+	if r.stations == nil {
+		for _, key := range slices.Sorted(maps.Keys(r.byKey)) {
+			r.stations = append(r.stations, stationsOf(r.byKey[key])...)
+		}
 	}
-	return all
+	return slices.Clip(r.stations)
 }
 
 // Named returns the stations called name: one for each player who wrote such a sign.
-func (n *Network) Named(name string) (found []Station) {
-	for _, s := range n.registry().byKey[sign.Key(name)] {
+func (n *Network) Named(name string) []Station { return stationsOf(n.registry().byKey[sign.Key(name)]) }
+
+// stationsOf returns those that some signs of one name make.
+func stationsOf(signs []notice) (found []Station) {
+	for _, s := range signs {
 		if len(found) == 0 || found[len(found)-1].ID != s.Station {
 			found = append(found, Station{ID: s.Station, Name: s.name})
 		}
