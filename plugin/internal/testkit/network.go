@@ -48,8 +48,14 @@ func layTown(w *World) {
 	}
 }
 
+// Trunk returns a rail of the trunk line that leads east from a town.
+func (n Network) Trunk(town int) cube.Pos { return n.At(town, cube.Pos{88, Meadow, 8}) }
+
 // Stations returns how many n has.
 func (n Network) Stations() int { return n.Side * n.Side * len(branches) }
+
+// StationAt returns the first station of the town that is so many east and south of the first.
+func (n Network) StationAt(east, south int) int { return (south*n.Side + east) * len(branches) }
 
 // Station returns the name of a station.
 func (Network) Station(i int) string {
@@ -95,12 +101,14 @@ func (n Network) Surveyed(tb testing.TB, opts ...Option) *Folder {
 }
 
 // Populate saves a train in f, which is Surveyed, at one in every so many of the first stations. Each
-// has its timetable, and has yet to move.
-func (n Network) Populate(f *Folder, stations, every int, trailers ...cart.Kind) {
+// has its timetable, and has yet to move. It returns their IDs.
+func (n Network) Populate(f *Folder, stations, every int, trailers ...cart.Kind) (ids []int64) {
 	w := f.Open()
 	for i := 0; i < stations; i += every {
 		id := w.Train(n.Platform(i), trailers...).ID()
 		w.must(func(tx *world.Tx) error { return w.Trains.SetTimetable(tx, id, n.Timetable(i)) })
+		ids = append(ids, id)
 	}
 	f.Close()
+	return ids
 }

@@ -1,121 +1,168 @@
 package built_test
 
 import (
+	"bufio"
+	"cmp"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/df-mc/dragonfly/server/block"
-	"github.com/df-mc/dragonfly/server/block/cube"
-	"github.com/df-mc/dragonfly/server/world"
-	"github.com/df-mc/dragonfly/server/world/biome"
-	"github.com/df-mc/dragonfly/server/world/generator"
-	"github.com/df-mc/dragonfly/server/world/mcdb"
-	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
-	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
-	"github.com/dragonfly-trains/trains/plugin/layout"
-	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
 var loadFor = flag.Duration("load", 0, "run TestLoad for this long")
 
-// TestLoad runs the built server with a crowd of players amid a crowd of trains, and
-// logs its tick rate. It is a measurement, so it runs only when asked.
+// TestLoad runs the built server with 2,200 full routed trains on one network and the map open. Twenty
+// players ride among the 200 trains of one corner. It logs the tick rate and the memory ten times.
+// It is a measurement, so it runs only when asked.
 func TestLoad(t *testing.T) {
 	if *loadFor == 0 {
 		t.Skip("give -load a duration")
 	}
-	const players, trains = 20, 250
-	dir := folder(t, fmt.Sprintf("[Railway]\nMaxUnattended = %d\n", trains))
-	layLoops(t, dir+"/world", trains)
+	const players, trains, spells = 20, 2200, 10
+	n := testkit.NewNetwork(t, trains)
+	f := n.Surveyed(t)
+	ids := n.Populate(f, trains, 1, cart.Minecart, cart.Minecart, cart.Minecart, cart.Minecart, cart.Minecart, cart.Chest, cart.Chest)
+	n.Save(f)
+	dir := folder(t, anyMapPort)
+	f.Must(os.Rename(f.Dir, dir+"/world"))
+
 	p := serve(t, dir)
+	p.console("train stop all")
+	riders := make([]*bot.Bot, players)
+	for i := range riders {
+		// They are spread over ten towns by ten.
+		riders[i] = p.seat(fmt.Sprint("Player", i), ids[n.StationAt(i%5*2+1, i/5*5/2+1)])
+	}
+	p.console("train start all")
+	frames := p.watchMap()
 
-	bots := make([]*bot.Bot, players)
-	for i := range bots {
-		b, err := bot.Config{ChunkRadius: 8}.Dial(patiently(t), p.addr, fmt.Sprint("Player", i))
-		if err != nil {
-			t.Fatal(err)
+	for spell := range spells {
+		// The world sends its time once in every 20 ticks.
+		clock, used := riders[0].Record(packet.IDSetTime), p.cpu()
+		select {
+		case <-time.After(*loadFor / spells):
+		case <-p.exited:
+			t.Fatal("the server stopped")
 		}
-		defer func() { _ = b.Close() }()
-		bots[i] = b
+		mean, slowest := tickRates(t, clock.Stop())
+		cores := float64(p.cpu()-used) / float64(*loadFor/spells)
+		p.console("train stats")
+		t.Logf("%v: %.2f ticks a second (%.1f over the slowest 20), %d MB resident, %.2f cores, %d map frames; %s",
+			*loadFor/spells*time.Duration(spell+1), mean, slowest, p.resident()>>20, cores, frames.Swap(0), p.await(`Overworld: .*`)[0])
 	}
 
-	// The world sends its time once in every 20 ticks.
-	clock := bots[0].Record(packet.IDSetTime)
-	select {
-	case <-time.After(*loadFor):
-	case <-p.exited:
-		t.Fatal("the server stopped")
+	for i, b := range riders {
+		if err := b.Sync(patiently(t)); err != nil || len(b.Faults()) > 0 || !b.View().Self.Riding() {
+			t.Errorf("player %d: error %v, faults %q, riding %v", i, err, b.Faults(), b.View().Self.Riding())
+		}
 	}
-	times := clock.Stop()
+	running := 0
+	for _, train := range p.mapped() {
+		if train.Carts == 8 && train.Odometer > 0 {
+			running++
+		}
+	}
+	if running != trains {
+		t.Errorf("%d of %d trains are whole and have run", running, trains)
+	}
+	p.stop(os.Interrupt)
+}
+
+// seat connects a player, and has them board the train with an ID, which must be standing.
+func (p *process) seat(name string, train int64) *bot.Bot {
+	p.t.Helper()
+	must := func(err error) {
+		p.t.Helper()
+		if err != nil {
+			p.t.Fatal(name, ": ", err)
+		}
+	}
+	b, err := bot.Config{ChunkRadius: 12}.Dial(patiently(p.t), p.addr, name)
+	must(err)
+	p.t.Cleanup(func() { _ = b.Close() })
+	spawn := b.View().Self.Position
+	_, err = b.Command(patiently(p.t), fmt.Sprint("/train tp ", train))
+	must(err)
+
+	var seat uint64
+	must(b.Await(patiently(p.t), func(v *bot.View) bool {
+		distance := func(e bot.Entity) float64 { return e.Position.Sub(v.Self.Position).Len() }
+		carts := slices.DeleteFunc(v.Entities("minecraft:minecart"), func(e bot.Entity) bool {
+			_, furnace := e.DisplayBlock()
+			return furnace || distance(e) > 5
+		})
+		if len(carts) == 0 || v.Self.Position == spawn {
+			return false
+		}
+		seat = slices.MinFunc(carts, func(a, b bot.Entity) int { return cmp.Compare(distance(a), distance(b)) }).ID
+		return true
+	}))
+	must(b.Click(patiently(p.t), seat))
+	must(b.Await(patiently(p.t), func(v *bot.View) bool { return v.Self.Vehicle == seat }))
+	return b
+}
+
+// watchMap reads the map's events until p stops, as a browser would, and counts the frames.
+func (p *process) watchMap() *atomic.Int64 {
+	p.t.Helper()
+	answer, err := http.Get(p.mapLink() + "events")
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	var frames atomic.Int64
+	go func() {
+		defer answer.Body.Close()
+		lines := bufio.NewScanner(answer.Body)
+		for lines.Buffer(nil, 1<<26); lines.Scan(); {
+			if string(lines.Bytes()) == "event: trains" {
+				frames.Add(1)
+			}
+		}
+	}()
+	return &frames
+}
+
+// tickRates returns the ticks a second over all of some times that a player was sent, and between the
+// two that lie furthest apart.
+func tickRates(t *testing.T, times []bot.Arrival) (mean, slowest float64) {
 	if len(times) < 2 {
-		t.Fatal("the run was too short to time")
+		t.Fatal("the run is too short to time")
 	}
 	rate := func(from, to bot.Arrival) float64 {
 		return float64(to.Packet.(*packet.SetTime).Time-from.Packet.(*packet.SetTime).Time) / to.Time.Sub(from.Time).Seconds()
 	}
-	slowest := rate(times[0], times[1])
+	slowest = rate(times[0], times[1])
 	for i := range times[1:] {
 		slowest = min(slowest, rate(times[i], times[i+1]))
 	}
-
-	for i, b := range bots {
-		if err := b.Sync(patiently(t)); err != nil || len(b.Faults()) > 0 {
-			t.Errorf("player %d: error %v, faults %q", i, err, b.Faults())
-		}
-	}
-	for page := range trains / 10 {
-		p.console(fmt.Sprint("train list ", page+1))
-		for range 10 {
-			if line := p.await(`Train \d+: .*, (\d+) carts, .*, (.*)\n`); line[1] != "8" || line[2] != "running" {
-				t.Errorf("not a whole, running train: %s", line[0])
-			}
-		}
-	}
-	p.console("train stats")
-	t.Log(p.await(`Overworld: .*`)[0])
-	t.Logf("%.2f ticks a second, and %.1f over the slowest 20; a player sees %d carts",
-		rate(times[0], times[len(times)-1]), slowest, len(bots[0].View().Entities("minecraft:minecart")))
-	p.stop(os.Interrupt)
+	return rate(times[0], times[len(times)-1]), slowest
 }
 
-// layLoops makes a world in dir with a full, lit train on each of n loops round the spawn.
-func layLoops(t *testing.T, dir string, n int) {
-	db, err := mcdb.Open(dir)
-	if err != nil {
-		t.Fatal(err)
+// procField returns a number from one of the files in which Linux describes p, or 0 elsewhere.
+func (p *process) procField(file string, index int) (n int) {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.cmd.Process.Pid, file))
+	if fields := strings.Fields(string(text)); index < len(fields) {
+		n, _ = strconv.Atoi(fields[index])
 	}
-	trains, err := plugin.Config{Settings: config.Default()}.New(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	flat := generator.NewFlat(biome.Plains{}, []world.Block{block.Grass{}, block.Dirt{}, block.Dirt{}, block.Bedrock{}})
-	w, err := trains.NewWorld(world.Config{Provider: db, Generator: flat, Synchronous: true}, dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = w.Close() }()
-	w.SetSpawn(cube.Pos{-2, -60, -1})
-	w.Do(func(tx *world.Tx) {
-		const across = 13
-		for i := range n {
-			corner := cube.Pos{(i%across - across/2) * 22, -60, (i/across - n/across/2) * 14}
-			track, err := layout.Lay(tx, corner, "copper E19 S4 W1 S1 W1 S6 W3 U2 W4 D2 W6 N11")
-			if err != nil {
-				t.Error(err)
-				return
-			}
-			train, err := trains.SpawnTrain(tx, track[12].Pos(), cube.East, make([]cart.Kind, 7)...)
-			if err != nil {
-				t.Error(err)
-				return
-			}
-			train.SetFuel(tx, locomotive.MaxFuel)
-		}
-	})
+	return n
+}
+
+// resident returns the bytes of memory that p holds.
+func (p *process) resident() int { return p.procField("statm", 1) * os.Getpagesize() }
+
+// cpu returns the processor time that p has used.
+func (p *process) cpu() time.Duration {
+	const user, system, unit = 13, 14, 10 * time.Millisecond
+	return time.Duration(p.procField("stat", user)+p.procField("stat", system)) * unit
 }

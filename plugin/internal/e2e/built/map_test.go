@@ -14,14 +14,20 @@ type mappedTrain struct {
 	Odometer float64
 }
 
-// mapped returns the trains on the map whose link p has printed.
-func (p *process) mapped() []mappedTrain {
+// mapLink returns the link to the map that p has printed.
+func (p *process) mapLink() string {
 	p.t.Helper()
-	link := regexp.MustCompile(`Watch them at (http://127\.0\.0\.1:\d+/)`).FindStringSubmatch(p.output())
+	link := regexp.MustCompile(`(?:Watch them at |url=)(http://127\.0\.0\.1:\d+/)`).FindStringSubmatch(p.output())
 	if link == nil {
 		p.t.Fatal("no link to the map was printed")
 	}
-	answer, err := http.Get(link[1] + "railway.json")
+	return link[1]
+}
+
+// mapped returns the trains on the map of p.
+func (p *process) mapped() []mappedTrain {
+	p.t.Helper()
+	answer, err := http.Get(p.mapLink() + "railway.json")
 	if err != nil {
 		p.t.Fatal(err)
 	}
