@@ -17,12 +17,14 @@ import (
 type sighting struct {
 	t    *testing.T
 	last map[uint64]bot.Entity
+	// interval is the most ticks that the client can be left without a move.
+	interval int
 }
 
 // whole reports whether v has all of the train, leashed and under way.
 func (s *sighting) whole(v *bot.View) bool {
-	// A step is a tick's way on copper, and the tick that the clock may make up.
-	const longestStep = 2 * 2.0
+	const topSpeed = 2.0 // blocks a tick
+	longestStep := topSpeed * float64(s.interval)
 	carts, leashed := v.Entities(cartTypes...), 0
 	for _, c := range carts {
 		was, seen := s.last[c.ID]
@@ -48,7 +50,8 @@ func TestTrainComesIntoViewWholeAndWithoutAJump(t *testing.T) {
 	}}.Start(t)
 	w, watcher := s.Overworld, s.Join("Watcher")
 	w.Train(w.Lay("copper E170 S4 W170 N4")[6], cart.Minecart, cart.Chest, cart.Minecart)
-	seen := &sighting{t, map[uint64]bot.Entity{}}
+	// From the edge of this view, every other move is sent.
+	seen := &sighting{t, map[uint64]bot.Entity{}, 2}
 	gone := func(v *bot.View) bool { return !seen.whole(v) && len(v.Entities(cartTypes...)) == 0 }
 	awaitUnloaded := func() {
 		w.Await("the train to run with no entities", func(tx *world.Tx) bool { return s.Trains.Stats(tx).Unloaded == 4 })
@@ -62,6 +65,8 @@ func TestTrainComesIntoViewWholeAndWithoutAJump(t *testing.T) {
 
 	awaitUnloaded()
 	s.AwaitConsole("train list", `4 carts, [23]\d\.\d blocks/s.* running`)
+	// While its inputs still come from where it was, the client counts as far away.
+	seen.interval = 6
 	watcher.Teleport(w.List()[0].Position.Add(mgl64.Vec3{10, 0, -4}))
 	watcher.Expect("the train from close by", seen.whole)
 }
