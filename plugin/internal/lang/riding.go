@@ -10,6 +10,9 @@ var (
 	DisplayViaPortal = text2[Text, string]("display.viaPortal", "{{.Speed}} | {{.Station}}, through a portal", "Speed", "Station")
 	DisplayLeft      = text1[Text]("display.left", "{{.Line}} | left at the next points", "Line")
 	DisplayRight     = text1[Text]("display.right", "{{.Line}} | right at the next points", "Line")
+	DisplayRun       = text2[Text, Text]("display.run", "{{.Line}} | for {{.Blocks}}", "Line", "Blocks")
+	DisplayStood     = text2[Text, time.Duration]("display.stood", "{{.Line}} | for {{.Time}}", "Line", "Time")
+	Blocks           = plural("count.blocks", "{{.Count}} block", "{{.Count}} blocks")
 	WaitingForTrain  = text1[int64]("display.waitingFor", "waiting for train {{.ID}}", "ID")
 )
 

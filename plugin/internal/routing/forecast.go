@@ -204,22 +204,32 @@ func (c *Control) Departures(id track.StationID, pos cube.Pos) (due []Departure)
 		if j.routed {
 			due = j.appendRouted(due, id)
 		} else if j.engine.Fire().Lit && !j.driving.on {
-			plain = append(plain, j)
+			plain = keepNearest(plain, j, pos)
 		}
 	}
-	slices.SortStableFunc(plain, func(a, b *Journey) int {
-		return cmp.Compare(blocksBetween(a.cell(), pos), blocksBetween(b.cell(), pos))
-	})
-	for _, j := range plain[:min(len(plain), plainAsked)] {
+	for _, j := range plain {
 		due = j.appendPlain(due, id)
 	}
 	slices.SortStableFunc(due, func(a, b Departure) int { return cmp.Compare(a.In, b.In) })
 	return due
 }
 
+// keepNearest adds j to the plainAsked journeys that are nearest to pos, which are in that order.
+func keepNearest(nearest []*Journey, j *Journey, pos cube.Pos) []*Journey {
+	i, dist := len(nearest), blocksBetween(j.cell(), pos)
+	for i > 0 && blocksBetween(nearest[i-1].cell(), pos) > dist {
+		i--
+	}
+	nearest = slices.Insert(nearest, i, j)
+	return nearest[:min(len(nearest), plainAsked)]
+}
+
 // appendRouted appends the next call of a routed train at a station, if it has one.
 func (j *Journey) appendRouted(due []Departure, id track.StationID) []Departure {
 	s := &j.state
+	if !j.stopsAt(track.Station{ID: id}) {
+		return due
+	}
 	n := len(s.Stops)
 	in := 0.0
 	if !s.Calling {

@@ -150,7 +150,7 @@ func writtenBy(writer uuid.UUID) func(track.Station) bool {
 }
 
 func (j *Journey) stopsAt(s track.Station) bool {
-	return slices.ContainsFunc(j.state.Stops, func(stop Stop) bool { return track.NewStationID(stop.Station, stop.Writer) == s.ID })
+	return slices.ContainsFunc(j.state.Stops, func(stop Stop) bool { return stop.Writer == s.ID.Writer && sign.Key(stop.Station) == s.ID.Key })
 }
 
 func nearestStation(stations []track.Station, near cube.Pos) (best track.Station) {

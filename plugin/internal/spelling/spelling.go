@@ -28,7 +28,10 @@ func blank(r rune) bool {
 // Key returns the same for words that differ only in letter case, spaces, colour codes,
 // the width of their characters or the curl of their quotes.
 func Key(s string) string {
-	s = straightQuotes.Replace(norm.NFKC.String(Tidy(s)))
+	// Most names are printable ASCII, which needs none of that.
+	if strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		s = straightQuotes.Replace(norm.NFKC.String(Tidy(s)))
+	}
 	return strings.ToLower(strings.ReplaceAll(s, " ", ""))
 }
 

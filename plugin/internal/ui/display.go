@@ -13,13 +13,23 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
-// displayTicks is the least time between changes of a Display.
-const displayTicks = 5
+const (
+	// displayTicks is the least time between changes of a Display.
+	displayTicks = 5
+	// steadyTicks is the longest time between them. A client fades the line out in three
+	// seconds whatever the durations of titles are, so one that has no news counts on.
+	steadyTicks = 2 * vehicle.TicksPerSecond
+)
 
 // Display is the line that the riders of one train see above the hotbar. Its zero value has
 // shown nothing.
 type Display struct {
 	shown reading
+	// since is the tick from which the reading has been the same, and from the odometer then.
+	since int64
+	from  float64
+	// tally is what is shown after a reading that has lasted.
+	tally tally
 	// riders are those who have been shown it.
 	riders []*world.EntityHandle
 	// station is where the train last stood, until its departure has been announced.
@@ -35,6 +45,12 @@ type reading struct {
 	next   string
 	in     time.Duration
 	branch routing.Branch
+}
+
+// tally is how far the train has run since its reading changed, or else how long it has stood.
+type tally struct {
+	blocks int
+	stood  time.Duration
 }
 
 // Update sends the display to any rider who has not seen it as it now is, and announces departures.
@@ -53,8 +69,9 @@ func (d *Display) Update(tx *vehicle.Tx, e *locomotive.Engine, j *routing.Journe
 	}
 	d.station = s.Station
 	if now != d.shown {
-		d.shown, d.riders = now, d.riders[:0]
+		d.shown, d.since = now, 0
 	}
+	d.count(tx.Tick(), e.Trail().Head)
 	d.riders = slices.DeleteFunc(d.riders, func(h *world.EntityHandle) bool {
 		return !slices.ContainsFunc(e.Carts(), func(c *vehicle.Cart) bool { return c.Rider() == h })
 	})
@@ -64,8 +81,36 @@ func (d *Display) Update(tx *vehicle.Tx, e *locomotive.Engine, j *routing.Journe
 		}
 		if p, ok := c.FindRider(tx); ok {
 			d.riders = append(d.riders, p.H())
-			p.SendTitle(title.New().WithActionText(now.text().For(p)))
+			p.SendTitle(title.New().WithActionText(d.text().For(p)))
 		}
+	}
+}
+
+// count starts or advances the tally, and has the riders shown the line again if it has.
+func (d *Display) count(tick int64, head float64) {
+	switch ticks := tick - d.since; {
+	case d.since == 0:
+		d.since, d.from, d.tally = tick, head, tally{}
+	case ticks < steadyTicks || ticks%vehicle.TicksPerSecond != 0:
+		return
+	case d.shown.speed > 0 && int(head-d.from) > d.tally.blocks:
+		d.tally = tally{blocks: int(head - d.from)}
+	case d.shown.speed == 0:
+		d.tally = tally{stood: time.Duration(ticks/vehicle.TicksPerSecond) * time.Second}
+	default:
+		return
+	}
+	d.riders = d.riders[:0]
+}
+
+func (d *Display) text() lang.Text {
+	switch line := d.shown.text(); {
+	case d.tally.blocks > 0:
+		return lang.DisplayRun(line, lang.Blocks(d.tally.blocks))
+	case d.tally.stood > 0:
+		return lang.DisplayStood(line, d.tally.stood)
+	default:
+		return line
 	}
 }
 

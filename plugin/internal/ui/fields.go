@@ -77,7 +77,7 @@ func sendFields(p *player.Player, title lang.Text, submit func(p *player.Player)
 	for _, field := range fields {
 		f.elements = append(f.elements, field.element(p))
 	}
-	p.SendForm(f)
+	send(p, f)
 }
 
 // MarshalJSON implements form.Form.

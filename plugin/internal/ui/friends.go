@@ -32,7 +32,7 @@ func (f friends) open(p *player.Player) {
 		id := f.owners.Meet(other).ID
 		buttons = append(buttons, button{lang.FriendTrust(f.owners.Called(id)), func(p *player.Player) { f.trust(p, id) }})
 	}
-	sendPages(p, lang.CabFriends, lang.FriendsBody, buttons, button{lang.FriendOther, f.openByName})
+	sendPages(p, lang.CabFriends, lang.FriendsBody, buttons, func(b button) button { return b }, button{lang.FriendOther, f.openByName})
 }
 
 func (f friends) openByName(p *player.Player) {

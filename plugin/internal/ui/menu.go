@@ -3,7 +3,6 @@ package ui
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/player/form"
@@ -30,17 +29,27 @@ func sendMenu(p *player.Player, title, body lang.Text, buttons ...button) {
 	for _, b := range buttons {
 		m = m.AddButton(form.Button{Text: b.label.For(p)})
 	}
-	p.SendForm(menu{m, buttons})
+	send(p, menu{m, buttons})
 }
 
-// sendPages is sendMenu for any number of buttons. Each page ends with last.
-func sendPages(p *player.Player, title, body lang.Text, buttons []button, last button) {
-	const perPage = 40
-	var more []button
-	if len(buttons) > perPage {
-		more = []button{{lang.More, func(p *player.Player) { sendPages(p, title, body, buttons[perPage:], last) }}}
+// send shows p a form. Dragonfly panics if they have no connection, as a host's own players do not.
+func send(p *player.Player, f form.Form) {
+	if p.Addr() != nil {
+		p.SendForm(f)
 	}
-	sendMenu(p, title, body, slices.Concat(buttons[:min(len(buttons), perPage)], more, []button{last})...)
+}
+
+// sendPages is sendMenu with a button for each of any number of choices. Each page ends with last.
+func sendPages[T any](p *player.Player, title, body lang.Text, choices []T, buttonFor func(T) button, last button) {
+	const perPage = 40
+	var buttons []button
+	for _, choice := range choices[:min(len(choices), perPage)] {
+		buttons = append(buttons, buttonFor(choice))
+	}
+	if len(choices) > perPage {
+		buttons = append(buttons, button{lang.More, func(p *player.Player) { sendPages(p, title, body, choices[perPage:], buttonFor, last) }})
+	}
+	sendMenu(p, title, body, append(buttons, last)...)
 }
 
 // SubmitJSON presses the button whose index is in data, which is nil if the form was closed.

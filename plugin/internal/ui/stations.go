@@ -7,28 +7,41 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
-	"github.com/dragonfly-trains/trains/plugin/internal/track"
 )
 
 // pickStation has p pick the name of a station, from the nearest to the train on.
 func (c Cab) pickStation(p *player.Player, title, body lang.Text, back func(*player.Player), picked func(*player.Player, string)) {
-	here, stations := c.Engine.Locomotive().Position(), c.Railway.Stations()
-	distance := func(s track.Station) float64 { return s.Signs[0].Vec3().Sub(here).LenSqr() }
-	slices.SortStableFunc(stations, func(a, b track.Station) int { return cmp.Compare(distance(a), distance(b)) })
-
-	var buttons []button
-	// Routing settles which is meant, of those that share a name.
-	listed := map[string]bool{}
-	for _, s := range stations {
-		if !listed[s.ID.Key] {
-			listed[s.ID.Key] = true
-			buttons = append(buttons, c.button(lang.Verbatim(s.Name), owner.Route, func(p *player.Player) { picked(p, s.Name) }))
-		}
-	}
-	if len(buttons) == 0 {
+	choices := c.stationsByDistance()
+	if len(choices) == 0 {
 		body = lang.GoToNoStations
 	}
-	sendPages(p, title, body, buttons, c.button(lang.Back, owner.Route, back))
+	sendPages(p, title, body, choices, func(s nearbyStation) button {
+		return c.button(lang.Verbatim(s.name), owner.Route, func(p *player.Player) { picked(p, s.name) })
+	}, c.button(lang.Back, owner.Route, back))
+}
+
+// nearbyStation is the name of a station, and the square of its distance from the train.
+type nearbyStation struct {
+	name     string
+	distance float64
+}
+
+// stationsByDistance returns each name once. Routing settles which is meant, of stations that share one.
+func (c Cab) stationsByDistance() []nearbyStation {
+	here, stations := c.Engine.Locomotive().Position(), c.Railway.Stations()
+	nearby := make([]nearbyStation, 0, len(stations))
+	for i, s := range stations {
+		next := nearbyStation{s.Name, s.Signs[0].Vec3().Sub(here).LenSqr()}
+		if i == 0 || stations[i-1].ID.Key != s.ID.Key {
+			nearby = append(nearby, next)
+		} else if last := &nearby[len(nearby)-1]; next.distance < last.distance {
+			*last = next
+		}
+	}
+	slices.SortFunc(nearby, func(a, b nearbyStation) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
+	})
+	return nearby
 }
 
 func (c Cab) openGoTo(p *player.Player) {
