@@ -73,7 +73,7 @@ func (c *Controls) seatOf(rider *world.EntityHandle) *vehicle.Cart {
 }
 
 // Limit holds a driven train to the speed asked for, and brakes it for the end of the line.
-func (c *Controls) Limit(ahead *headway.Lookahead) {
+func (c *Controls) Limit(tx *vehicle.Tx, ahead *headway.Lookahead) {
 	e := c.engine
 	// With nobody at the controls, the brake is on.
 	stick := mgl64.Vec2{0, -1}
@@ -98,6 +98,9 @@ func (c *Controls) Limit(ahead *headway.Lookahead) {
 	e.Limit(c.speed, locomotive.Driven)
 	if ahead.Stop == railphysics.End || ahead.Stop == railphysics.Wall {
 		e.Limit(headway.Approach(ahead.Spans[len(ahead.Spans)-1].Centre()-head), locomotive.Driven)
+	}
+	if !tx.Rules.Railway.KeepDistance {
+		c.brakeOnSight(tx, ahead)
 	}
 	if c.speed == 0 {
 		// A train that stands leaves the track ahead to others.

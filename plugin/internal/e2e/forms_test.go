@@ -102,12 +102,14 @@ func TestOneBuildsALineAndAnotherRidesIt(t *testing.T) {
 	alex.reads(bot.Chat, `Did you mean "cobblestone"`)
 	alex.presses("Unload")
 	alex.fills("anything", " Cobblestone", true)
-	alex.presses("Take on fuel", "Remove the last step", "Back", "1. Town", "Wait for a redstone signal", "Wait")
+	alex.presses("Take on fuel", "Remove the last step", "Wait")
+	alex.fills("Wait 10m0s")
+	alex.presses("Back", "1. Town", "Wait for a redstone signal", "Wait")
 	alex.fills("Wait 1s")
 	alex.presses("Back")
 	s.wantTimetable(train, "")
 	alex.presses("Save")
-	s.wantTimetable(train, `Town: signal, 1; "Gate: North": load raw_iron full, unload cobblestone all`)
+	s.wantTimetable(train, `Town: signal, 1; "Gate: North": load raw_iron full, unload cobblestone all, 600`)
 	if got := s.summaryOf(train); !got.Locked || got.Owner != bot.UUID(alex.name) {
 		t.Errorf("with its timetable, the train is %+v", got)
 	}
@@ -147,8 +149,9 @@ func TestOneBuildsALineAndAnotherRidesIt(t *testing.T) {
 	}
 	s.pass(seat, 20)
 	sam.Must(sam.Sync(s.ctx()))
-	if lines := displays(sent.Stop()); len(lines) != 1 {
-		t.Errorf("while nothing changed, the display was sent as %q", lines)
+	// All that can change is how long it has stood.
+	if lines := displays(sent.Stop()); len(slices.Compact(slices.Clone(lines))) != len(lines) {
+		t.Errorf("while the train stood, the display was sent as %q", lines)
 	}
 
 	var start, end int64
@@ -168,6 +171,7 @@ func TestOneBuildsALineAndAnotherRidesIt(t *testing.T) {
 			t.Errorf("the rider is at %v", p.Position())
 		}
 	})
+	riderMeddles(s, train, alex, sam)
 }
 
 func TestStaleAnswersChangeNothing(t *testing.T) {

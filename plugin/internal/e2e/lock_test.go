@@ -112,7 +112,7 @@ var attempts = []attempt{
 			tx.AddEntity(entity.NewArrowWithDamage(opts, 5, p))
 		})
 	}, damaged},
-	{"hopper under", "", func(h *heist) {
+	{"hopper under", "with a hopper", func(h *heist) {
 		if !h.hopperAt(h.at(8, -1, 0)) {
 			h.Overworld.Do(func(tx *world.Tx) {
 				tx.SetBlock(h.at(8, -1, 0), nil, terrain.Quiet)
@@ -121,7 +121,7 @@ var attempts = []attempt{
 			h.place(h.stranger, block.Hopper{}, h.at(8, -2, 0), cube.FaceUp)
 		}
 	}, func(h *heist, _ *world.Tx) bool { return testkit.ItemTotal(h.chest.Inventory().Items()) < 64 }},
-	{"hopper above", "", func(h *heist) {
+	{"hopper above", "with a hopper", func(h *heist) {
 		if pos := h.at(8, 1, 0); !h.hopperAt(pos) {
 			h.Overworld.Set(pos.Side(cube.FaceUp), block.Stone{})
 			h.place(h.stranger, block.Hopper{}, pos.Side(cube.FaceUp), cube.FaceDown)
@@ -208,5 +208,5 @@ func TestLockedTrainPlayed(t *testing.T) {
 	for _, a := range attempts {
 		scenes = append(scenes, act{a.name, a.play})
 	}
-	playSideBySide(t, newSite(t), scenes)
+	playSideBySide(t, newSite(t), append(scenes, wayScenes...))
 }

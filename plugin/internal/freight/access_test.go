@@ -87,7 +87,7 @@ func TestWhoMayLoadAPlainTrain(t *testing.T) {
 		"a stranger's":            {sign: "Yard\n5", owned: true},
 		"a friend's":              {sign: "Yard\n5", owned: true, trusted: true, loads: true},
 		"a stranger's, if public": {sign: "Yard\n5 public", owned: true, loads: true},
-		"nobody's":                {sign: "Yard\n5", loads: true},
+		"nobody's":                {sign: "Yard\n5"},
 	} {
 		for _, feeder := range []string{"hopper", "chest overhead"} {
 			y, stranger := newYard(t, []cart.Kind{cart.Chest, cart.Minecart, cart.Minecart, cart.Hopper}), uuid.UUID{7}

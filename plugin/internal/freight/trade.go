@@ -25,6 +25,8 @@ type Stop interface {
 	MayLoad(tx *vehicle.Tx) bool
 	// Admits reports whether the train's lock lets a hopper trade with it.
 	Admits(tx *vehicle.Tx, hopper cube.Pos) bool
+	// Offers reports whether whoever placed a hopper lets the train take from it here.
+	Offers(tx *vehicle.Tx, hopper cube.Pos) bool
 	// Allow asks the host about a transfer, whose Station it fills in. A handler may do anything.
 	Allow(tx *vehicle.Tx, t locomotive.Transfer) bool
 }

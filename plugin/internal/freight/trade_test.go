@@ -345,6 +345,7 @@ func TestWaitingAllocatesNothing(t *testing.T) {
 type openStop struct{}
 
 func (openStop) Calling() bool                               { return true }
+func (openStop) Offers(*vehicle.Tx, cube.Pos) bool           { return true }
 func (openStop) MayLoad(*vehicle.Tx) bool                    { return true }
 func (openStop) Admits(*vehicle.Tx, cube.Pos) bool           { return true }
 func (openStop) Allow(*vehicle.Tx, locomotive.Transfer) bool { return true }

@@ -46,7 +46,7 @@ func (t *turn) serve(d dock) {
 	case !d.loads:
 		moved = t.unload(d)
 	case !t.loads():
-	case t.stop.MayLoad(t.tx):
+	case t.stop.MayLoad(t.tx) && t.stop.Offers(t.tx, d.pos):
 		moved = t.load(d)
 	default:
 		t.untrusted = true

@@ -39,8 +39,13 @@ func Dimension(dim world.Dimension) Text {
 	return Verbatim(fmt.Sprint(dim))
 }
 
-// StuckNotice is what the owner of a train is told.
-var StuckNotice = text3[Text, Text, Text]("stuck.notice", "§eYour train {{.Train}} has been stuck for a minute at {{.Place}}: {{.Cause}}.", "Train", "Place", "Cause")
+// What the owner of a train is told.
+var (
+	StuckNotice = text3[Text, Text, Text]("stuck.notice", "§eYour train {{.Train}} has been stuck for a minute at {{.Place}}: {{.Cause}}.", "Train", "Place", "Cause")
+	StillStuck  = text3[Text, Text, Text]("stuck.still", "§eYour train {{.Train}} is stuck at {{.Place}}: {{.Cause}}.", "Train", "Place", "Cause")
+	MoreStuck   = text1[Text]("stuck.more", "§eYou have more that are stuck, {{.Trains}} in all here. /train list stuck shows them.", "Trains")
+	InTheWay    = text3[Text, Text, Text]("stuck.inTheWay", "§eYour train {{.Train}} at {{.Place}} is in the way of a train of {{.Owner}}.", "Train", "Place", "Owner")
+)
 
 // /train name, lock, unlock, trust and untrust.
 var (

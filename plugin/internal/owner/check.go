@@ -33,6 +33,14 @@ const (
 	Couple
 	Uncouple
 	Block
+	// Trade is filling or emptying with a hopper.
+	Trade
+	Push
+	// Undermine is breaking a train's track, Divert working its points or putting up a one-way
+	// sign, and Detain holding or turning it at a station.
+	Undermine
+	Divert
+	Detain
 	// Stop covers starting too.
 	Stop
 	Turn
@@ -58,7 +66,8 @@ var refusals = [...]func(owner lang.Text) lang.Text{
 	Open: lang.MayNotOpen, Hurt: lang.MayNotHurt, Couple: lang.MayNotCouple, Uncouple: lang.MayNotUncouple,
 	Block: lang.MayNotBlock, Stop: lang.MayNotStop, Turn: lang.MayNotTurn, Drive: lang.MayNotDrive,
 	Route: lang.MayNotRoute, Load: lang.MayNotLoad, Rewrite: lang.MayNotRewrite, Lock: lang.MayNotLock,
-	Rename: lang.MayNotRename, Command: lang.MayNotCommand,
+	Rename: lang.MayNotRename, Command: lang.MayNotCommand, Trade: lang.MayNotTrade, Push: lang.MayNotPush,
+	Undermine: lang.MayNotUndermine, Divert: lang.MayNotDivert, Detain: lang.MayNotDetain,
 }
 
 // Allows reports whether who may do act to what d covers. It allocates nothing.

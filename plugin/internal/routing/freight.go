@@ -17,16 +17,6 @@ import (
 // TradesAtStops reports whether the train trades only as the steps of its timetable say.
 func (j *Journey) TradesAtStops() bool { return j.routed && j.control.freight }
 
-// MayLoad reports whether a plain train may take goods where it is. One with no owner always
-// may, so that a line does not stop working when somebody first edits its sign.
-func (j *Journey) MayLoad(tx *vehicle.Tx) bool {
-	if !j.control.freight || !j.call.Standing || j.call.Public() || j.engine.Locomotive().Deed().Owner == uuid.Nil {
-		return true
-	}
-	s, _ := tx.Track().Sign(j.call.Sign)
-	return j.trustedBy(tx, s.Writer)
-}
-
 // trustedBy reports whether the train may load at a station of writer's that is not public.
 func (j *Journey) trustedBy(tx *vehicle.Tx, writer uuid.UUID) bool {
 	owners := tx.Carts.Owners()
@@ -92,6 +82,15 @@ func (p *platform) Admits(tx *vehicle.Tx, hopper cube.Pos) bool {
 	placer, _ := tx.Carts.Hoppers.Placer(hopper)
 	writer := p.writer(tx)
 	return p.engine.Locomotive().AdmitsHopper(hopper) || writer != uuid.Nil && tx.Carts.Owners().Trusts(writer, placer)
+}
+
+// Offers keeps a sign from giving away what is in somebody else's hopper.
+func (p *platform) Offers(tx *vehicle.Tx, hopper cube.Pos) bool {
+	loco, owners, writer := p.engine.Locomotive(), tx.Carts.Owners(), p.writer(tx)
+	placer, _ := tx.Carts.Hoppers.Placer(hopper)
+	allows := func(id uuid.UUID) bool { return owners.Allows(owners.Absent(id), owner.Station(placer), owner.Load) }
+	agreed := writer == uuid.Nil || owners.Trusts(writer, placer) || allows(writer) || allows(loco.Deed().Owner)
+	return agreed && loco.MayLoadFrom(tx, hopper)
 }
 
 func (p *platform) Allow(tx *vehicle.Tx, t locomotive.Transfer) bool {

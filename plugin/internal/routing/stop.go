@@ -143,12 +143,16 @@ func (j *Journey) stay(tx *vehicle.Tx) {
 	}
 }
 
-// Pausing reports whether the train is at a step that only takes time.
+// Pausing reports whether the train is at a step that only takes time, or whose signal has come.
 func (j *Journey) Pausing() bool {
 	if !j.routed || !j.state.Calling || j.state.Once {
 		return false
 	}
 	step, ok := j.step()
+	if ok && step.Action == timetable.Signal {
+		s, _ := j.control.keeper.Memory().Sign(j.state.Sign)
+		return s.Signal == track.SignalOn
+	}
 	return ok && step.Action == timetable.Wait
 }
 

@@ -17,21 +17,15 @@ import (
 	"github.com/google/uuid"
 )
 
-// editing keeps strangers from stations' signs, and notes who writes signs and places hoppers.
+// editing keeps strangers from stations' signs and the track of locked trains, and notes who writes signs and places hoppers.
 func (s *Server) editing(tx *world.Tx, p *player.Player, e wire.Edit) (wire.Sequel, bool) {
 	w := s.worldOf(tx.World())
 	if w == nil {
 		return nil, true
 	}
-	for _, pos := range signsAtStake(tx, p, e) {
-		writer := w.stationWriter(tx, pos)
-		if writer == uuid.Nil {
-			continue
-		}
-		if err := s.Owners.Check(s.Owners.Meet(p), owner.Station(writer), owner.Rewrite); err != nil {
-			p.Message(lang.Refused(lang.Explain(err)).For(p))
-			return nil, false
-		}
+	if err := cmp.Or(w.checkSigns(tx, p, e), w.checkWay(tx, p, e)); err != nil {
+		p.Message(lang.Refused(lang.Explain(err)).For(p))
+		return nil, false
 	}
 	_, placesHopper := e.Held.Item().(block.Hopper)
 	switch {
@@ -48,6 +42,17 @@ func (s *Server) editing(tx *world.Tx, p *player.Player, e wire.Edit) (wire.Sequ
 		return w.forgetHoppers(cells...), true
 	}
 	return nil, true
+}
+
+// checkSigns returns why p may not make e, if it would change the sign of another's station.
+func (w *World) checkSigns(tx *world.Tx, p *player.Player, e wire.Edit) error {
+	owners := w.server.Owners
+	for _, pos := range signsAtStake(tx, p, e) {
+		if err := owners.Check(owners.Meet(p), owner.Station(w.stationWriter(tx, pos)), owner.Rewrite); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // signsAtStake returns the cells in which e would change or bring down any sign.
@@ -121,6 +126,12 @@ func (w *World) writing(tx *world.Tx, pos cube.Pos) wire.Sequel {
 			return
 		}
 		if now, _ := signAt(tx, pos); now != before {
+			if err := w.checkOneWay(tx, p, pos, now); err != nil {
+				// The text is not known until it has been written.
+				tx.SetBlock(pos, before, nil)
+				p.Message(lang.Refused(lang.Explain(err)).For(p))
+				return
+			}
 			w.track.Written(tx, pos, cmp.Or(writer, p.UUID()))
 			w.wake()
 		}

@@ -59,7 +59,7 @@ func NewServer(settings config.Settings, h Handler, log *slog.Logger) *Server {
 	s := &Server{Hub: wire.NewHub(), log: log}
 	s.Saver = store.NewSaver(log, s.Hub)
 	s.Owners = s.Saver.Owners
-	s.Hub.Joined = func(p *player.Player) { s.Owners.Meet(p) }
+	s.Hub.Joined = s.joined
 	s.worlds.Store(new([]*World))
 	s.setPolicy(settings, h)
 	s.Hub.BlockOpened = func(tx *world.Tx, pos cube.Pos) { terrain.MarkAround(tx, pos) }

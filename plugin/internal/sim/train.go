@@ -35,6 +35,8 @@ type train struct {
 	claimed, asleep, ran bool
 	// stuckSeconds counts how long it has been stuck, until that is reported.
 	stuckSeconds int
+	// obstacle is the stranger's train that it is about to put aside, if any.
+	obstacle *train
 }
 
 func (w *World) newTrain(loco *vehicle.Cart) vehicle.Train {
@@ -83,9 +85,6 @@ func (t *train) Lose(tx *vehicle.Tx, c *vehicle.Cart) {
 
 // TradesAtStops implements vehicle.Train.
 func (t *train) TradesAtStops() bool { return t.journey.TradesAtStops() }
-
-// MayLoad implements vehicle.Train.
-func (t *train) MayLoad(tx *vehicle.Tx) bool { return t.journey.MayLoad(tx) }
 
 // Wake implements vehicle.Train.
 func (t *train) Wake(*vehicle.Tx) {
@@ -162,7 +161,7 @@ func (t *train) brake(tx *vehicle.Tx) {
 	t.passage.Plan(tx, &t.Engine, &t.ahead, t.goesWhole(tx))
 	switch {
 	case t.journey.Driven():
-		t.controls.Limit(&t.ahead)
+		t.controls.Limit(tx, &t.ahead)
 		t.journey.GiveWay(&t.ahead)
 	case t.journey.Routed():
 		t.journey.Obey(&t.ahead)
@@ -188,6 +187,7 @@ func (t *train) apply(tx *vehicle.Tx) {
 		t.controls.Apply(tx)
 		t.Apply(tx)
 		t.servePortal(tx)
+		t.clearWay(tx)
 	}
 }
 

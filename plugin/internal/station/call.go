@@ -182,9 +182,6 @@ func (c *Call) Station() string {
 	return ""
 }
 
-// Public reports whether the train stands at a station whose sign lets any train load.
-func (c *Call) Public() bool { return c.Standing && c.reader.Public }
-
 // AsNearAsItGets reports whether t has been stopped by a wall or a cart just short of a reading.
 func AsNearAsItGets(t *locomotive.Engine, mark float64) bool {
 	return mark-t.Trail().Head < nearEnough && t.Locomotive().Speed() == 0 && t.Summary().Status == locomotive.Blocked
@@ -210,7 +207,7 @@ func (c *Call) Serve(tx *vehicle.Tx, t *locomotive.Engine, l Listener) {
 	case c.due && (short < arrived || AsNearAsItGets(t, c.mark)):
 		c.due = false
 		if c.reader.read(tx.KnownLand(), c.next) {
-			c.State = State{Sign: c.next, At: min(c.mark, head), Called: true, Standing: true, Wait: c.reader.ticks()}
+			c.State = State{Sign: c.next, At: min(c.mark, head), Called: true, Standing: true, Wait: c.nextWait(tx, t)}
 			c.spot, _ = loco.Body().Forward()
 			l.Arrive(tx, c.reader.Name)
 		}
@@ -243,6 +240,9 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine, l Listener) bool {
 		return tx.KnownLand().Cell(c.Sign).Is(railphysics.Loaded)
 	}
 	c.Wait = min(c.Wait, c.reader.ticks())
+	if guest(tx, t, c.Sign) {
+		return c.departAsGuest(tx, t, l)
+	}
 	if c.Wait > 0 {
 		c.Wait--
 		c.unsure = c.Wait < lookTicks && c.mustLook(tx)

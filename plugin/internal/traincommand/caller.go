@@ -40,6 +40,6 @@ func (c caller) reach(w *world.World, s locomotive.Summary) error {
 }
 
 // commands reports whether a train is among those that c may command from anywhere.
-func (c caller) commands(s locomotive.Summary) bool {
-	return c.owners.Allows(c.Actor, deedOf(s), owner.Command)
+func (c caller) commands(t *locomotive.Train) bool {
+	return c.owners.Allows(c.Actor, locomotiveOf(t).Deed(), owner.Command)
 }

@@ -2,7 +2,6 @@ package traincommand
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/df-mc/dragonfly/server/cmd"
 	"github.com/df-mc/dragonfly/server/player"
@@ -110,40 +109,28 @@ func (r railway) actInAnyWorld(id int64, a answer, do action) error {
 // locate searches every world for a train, from a background job, and loads nothing.
 // Worlds that are saved apart number their trains apart, so an ID can be ambiguous.
 func (r railway) locate(id int64) (w *world.World, s locomotive.Summary, err error) {
-	for _, list := range r.listAll() {
-		found, ok := search(list.trains, id)
-		if ok && w != nil {
-			return nil, s, lang.AmbiguousID(r.worldName(w), r.worldName(list.world), id).Err()
+	r.eachWorld(func(tx *world.Tx) {
+		switch found, ok := r.summaryOf(tx, id); {
+		case !ok || err != nil:
+		case w != nil:
+			err = lang.AmbiguousID(r.worldName(w), r.worldName(tx.World()), id).Err()
+		default:
+			w, s = tx.World(), found
 		}
-		if ok {
-			w, s = list.world, found
-		}
-	}
+	})
 	if w == nil {
-		return nil, s, lang.NoSuchTrain(id).Err()
+		err = lang.NoSuchTrain(id).Err()
 	}
-	return w, s, nil
+	return w, s, err
 }
 
-// search finds an ID in a list that is in order of ID.
-func search(trains []locomotive.Summary, id int64) (locomotive.Summary, bool) {
-	i, ok := slices.BinarySearchFunc(trains, id, func(s locomotive.Summary, id int64) int { return cmp.Compare(s.ID, id) })
+// summaryOf describes a train of the world of tx, and loads nothing.
+func (r railway) summaryOf(tx *world.Tx, id int64) (locomotive.Summary, bool) {
+	t, ok := r.host.AnyTrain(tx, id)
 	if !ok {
 		return locomotive.Summary{}, false
 	}
-	return trains[i], true
-}
-
-// worldTrains is the trains of one world, in order of ID.
-type worldTrains struct {
-	world  *world.World
-	trains []locomotive.Summary
-}
-
-// listAll asks every world for its trains, from a background job.
-func (r railway) listAll() (all []worldTrains) {
-	r.eachWorld(func(tx *world.Tx) { all = append(all, worldTrains{tx.World(), r.host.List(tx)}) })
-	return all
+	return t.Summary(), true
 }
 
 // eachWorld runs f in each world in turn, from a background job.

@@ -31,7 +31,6 @@ type infoByID struct {
 	ID  int64          `cmd:"id"`
 }
 
-// Run reads from lists, since asking for the train itself would load it.
 func (c infoByID) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	a, by := answerTo(src, o), c.callerOf(src)
 	tell := func(a answer, w *world.World, s locomotive.Summary) error {
@@ -42,7 +41,7 @@ func (c infoByID) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 		return err
 	}
 	if tx != nil {
-		if s, ok := search(c.host.List(tx), c.ID); ok {
+		if s, ok := c.summaryOf(tx, c.ID); ok {
 			a.report(tell(a, tx.World(), s))
 			return
 		}

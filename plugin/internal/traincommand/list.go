@@ -16,8 +16,36 @@ import (
 // pageSize is the lines on a page of a list. More would scroll off a phone's chat.
 const pageSize = 10
 
-// listLine words a line of a list, which is done only for the page that is shown.
-type listLine func() lang.Text
+// listing is a list of which only one page is put into words.
+type listing struct {
+	page, count int
+	lines       []lang.Text
+}
+
+// add counts an entry, and calls line if it is on the page.
+func (l *listing) add(line func() lang.Text) {
+	if l.count/pageSize == l.page-1 {
+		l.lines = append(l.lines, line())
+	}
+	l.count++
+}
+
+// print prints the page under a heading that counts the entries, or else none.
+func (l listing) print(a answer, count func(int) lang.Text, none lang.Text) error {
+	if l.count == 0 {
+		a.print(none)
+		return nil
+	}
+	pages := (l.count + pageSize - 1) / pageSize
+	if len(l.lines) == 0 {
+		return lang.NoSuchPage(l.page, lang.Pages(pages)).Err()
+	}
+	a.print(lang.ListHeading(count(l.count), l.page, pages))
+	for _, line := range l.lines {
+		a.print(line)
+	}
+	return nil
+}
 
 type list struct {
 	open
@@ -31,8 +59,8 @@ func (c list) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 		none = lang.NoTrains
 	}
 	background(src, answerTo(src, o), tx, func(a answer) error {
-		lines := c.trainLines(by, func(*world.Tx, locomotive.Summary) bool { return true })
-		return printPage(a, lines, c.Page.LoadOr(1), lang.Trains, none)
+		all := c.listTrains(by, c.Page.LoadOr(1), func(*world.Tx, *locomotive.Train) bool { return true })
+		return all.print(a, lang.Trains, none)
 	})
 }
 
@@ -46,7 +74,7 @@ type listStuck struct {
 func (c listStuck) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	by := c.callerOf(src)
 	background(src, answerTo(src, o), tx, func(a answer) error {
-		return printPage(a, c.trainLines(by, c.host.Stuck), c.Page.LoadOr(1), lang.Trains, lang.NoTrainMatches)
+		return c.listTrains(by, c.Page.LoadOr(1), c.host.Stuck).print(a, lang.Trains, lang.NoTrainMatches)
 	})
 }
 
@@ -58,7 +86,9 @@ type listByOwner struct {
 }
 
 func (c listByOwner) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	c.listByName(src, o, tx, c.Text, func(_ *world.Tx, s locomotive.Summary, key string) bool { return spelling.Key(s.OwnerName) == key })
+	c.listByName(src, o, tx, c.Text, func(_ *world.Tx, t *locomotive.Train, key string) bool {
+		return spelling.Key(c.host.Owners.Name(locomotiveOf(t).Deed().Owner)) == key
+	})
 }
 
 type listByStation struct {
@@ -70,43 +100,43 @@ type listByStation struct {
 
 // Run lists the trains that stand at the station, or have it in their timetables.
 func (c listByStation) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
-	c.listByName(src, o, tx, c.Text, func(tx *world.Tx, s locomotive.Summary, key string) bool {
-		return spelling.Key(s.Station) == key ||
-			slices.ContainsFunc(c.host.Timetable(tx, s.ID), func(stop timetable.Stop) bool { return spelling.Key(stop.Station) == key })
+	c.listByName(src, o, tx, c.Text, func(tx *world.Tx, t *locomotive.Train, key string) bool {
+		return spelling.Key(t.Summary().Station) == key ||
+			slices.ContainsFunc(c.host.Timetable(tx, t.ID()), func(stop timetable.Stop) bool { return spelling.Key(stop.Station) == key })
 	})
 }
 
 // listByName lists the trains that match the spelling.Key of the name in text. A name may end
 // in a number, which is therefore a page only if nothing matches with it.
-func (r railway) listByName(src cmd.Source, o *cmd.Output, tx *world.Tx, text cmd.Varargs, matches func(*world.Tx, locomotive.Summary, string) bool) {
+func (r railway) listByName(src cmd.Source, o *cmd.Output, tx *world.Tx, text cmd.Varargs, matches func(*world.Tx, *locomotive.Train, string) bool) {
 	by := r.callerOf(src)
-	matching := func(words []string) []listLine {
+	matching := func(words []string, page int) listing {
 		key := spelling.Key(strings.Join(words, " "))
-		return r.trainLines(by, func(tx *world.Tx, s locomotive.Summary) bool { return key != "" && matches(tx, s, key) })
+		return r.listTrains(by, page, func(tx *world.Tx, t *locomotive.Train) bool { return key != "" && matches(tx, t, key) })
 	}
 	background(src, answerTo(src, o), tx, func(a answer) error {
 		words := strings.Fields(string(text))
-		lines, page := matching(words), 1
-		if last := len(words) - 1; len(lines) == 0 && last > 0 {
-			if n, err := strconv.Atoi(words[last]); err == nil {
-				lines, page = matching(words[:last]), n
+		found := matching(words, 1)
+		if last := len(words) - 1; found.count == 0 && last > 0 {
+			if page, err := strconv.Atoi(words[last]); err == nil {
+				found = matching(words[:last], page)
 			}
 		}
-		return printPage(a, lines, page, lang.Trains, lang.NoTrainMatches)
+		return found.print(a, lang.Trains, lang.NoTrainMatches)
 	})
 }
 
-// trainLines lists the trains that by commands and that are wanted, from a background job.
-func (r railway) trainLines(by caller, wanted func(*world.Tx, locomotive.Summary) bool) (lines []listLine) {
+// listTrains lists the trains that by commands and that are wanted, from a background job.
+func (r railway) listTrains(by caller, page int, wanted func(*world.Tx, *locomotive.Train) bool) listing {
+	l := listing{page: page}
 	r.eachWorld(func(tx *world.Tx) {
-		w, all := tx.World(), r.host.List(tx)
-		for i := range all {
-			if by.commands(all[i]) && wanted(tx, all[i]) {
-				lines = append(lines, func() lang.Text { return r.describe(w, all[i]) })
+		for _, t := range r.host.AllTrains(tx) {
+			if by.commands(t) && wanted(tx, t) {
+				l.add(func() lang.Text { return r.describe(tx.World(), t.Summary()) })
 			}
 		}
 	})
-	return lines
+	return l
 }
 
 type stations struct {
@@ -117,33 +147,15 @@ type stations struct {
 
 func (c stations) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	background(src, answerTo(src, o), tx, func(a answer) error {
-		var lines []listLine
+		l := listing{page: c.Page.LoadOr(1)}
 		c.eachWorld(func(tx *world.Tx) {
-			w := tx.World()
 			for _, s := range c.host.KnownStations(tx) {
-				sign, platforms := s.Signs[0], lang.Platforms(len(s.Signs))
-				lines = append(lines, func() lang.Text {
-					return c.withOwner(lang.StationLine(s.Name, lang.Place(c.worldName(w), sign), platforms), s.ID.Writer)
+				l.add(func() lang.Text {
+					place := lang.Place(c.worldName(tx.World()), s.Signs[0])
+					return c.withOwner(lang.StationLine(s.Name, place, lang.Platforms(len(s.Signs))), s.ID.Writer)
 				})
 			}
 		})
-		return printPage(a, lines, c.Page.LoadOr(1), lang.Stations, lang.NoStations)
+		return l.print(a, lang.Stations, lang.NoStations)
 	})
-}
-
-// printPage prints a page of lines under a heading that counts them, or else none.
-func printPage(a answer, lines []listLine, page int, count func(int) lang.Text, none lang.Text) error {
-	if len(lines) == 0 {
-		a.print(none)
-		return nil
-	}
-	pages := (len(lines) + pageSize - 1) / pageSize
-	if page < 1 || page > pages {
-		return lang.NoSuchPage(page, lang.Pages(pages)).Err()
-	}
-	a.print(lang.ListHeading(count(len(lines)), page, pages))
-	for _, line := range lines[(page-1)*pageSize : min(page*pageSize, len(lines))] {
-		a.print(line())
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/df-mc/dragonfly/server/cmd"
+	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
@@ -21,6 +22,9 @@ type setTimetable struct {
 
 func (c setTimetable) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	id, text := cutID(c.Text.LoadOr(""))
+	if whole := string(c.Text.LoadOr("")); id != 0 && text != "" && c.namesStation(src, firstStop(whole)) {
+		id, text = 0, whole
+	}
 	author := c.callerOf(src).ID
 	c.actOn(src, answerTo(src, o), tx, id, owner.Route, func(tx *world.Tx, t *locomotive.Train, a answer) error {
 		wasLocked := t.Summary().Locked
@@ -47,8 +51,8 @@ type goTo struct {
 
 func (c goTo) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) {
 	id, station := cutID(c.Text)
-	if station == "" {
-		// A number by itself is a station's name.
+	// A number by itself is a station's name.
+	if station == "" || id != 0 && c.namesStation(src, string(c.Text)) {
 		id, station = 0, string(c.Text)
 	}
 	author := c.callerOf(src).ID
@@ -69,4 +73,21 @@ func cutID(text cmd.Varargs) (id int64, rest string) {
 		return 0, string(text)
 	}
 	return id, rest
+}
+
+// namesStation reports whether name, which starts with a number, is a station's rather than
+// an ID and another's. It can be only for a player who needs no ID.
+func (r railway) namesStation(src cmd.Source, name string) bool {
+	if _, err := r.targetTrain(src); err != nil {
+		return false
+	}
+	return r.host.HasStation(src.(*player.Player).Tx(), name)
+}
+
+// firstStop returns the name that a timetable starts with, if that is not in quotes.
+func firstStop(text string) string {
+	if end := strings.IndexAny(text, ":;\n"); end >= 0 {
+		return text[:end]
+	}
+	return text
 }

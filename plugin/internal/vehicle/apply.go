@@ -84,6 +84,9 @@ func (o outcome) apply(tx *Tx) {
 	if o.crashed {
 		c.behaviour.crash(tx, c, o.speed)
 	}
+	if o.hit != nil {
+		c.clearWay(tx, o.hit)
+	}
 	if o.pricked {
 		c.Hurt(tx, cactusDamage, block.DamageSource{Block: block.Cactus{}})
 	}

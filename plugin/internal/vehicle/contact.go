@@ -145,6 +145,7 @@ func (tx *Tx) meet(w walker) {
 			break
 		}
 		c.push(level(c.body.Velocity()).Add(u))
+		c.refusePush(tx, w)
 		vel = vel.Sub(u.Mul(0.25))
 	}
 	if vel != own {

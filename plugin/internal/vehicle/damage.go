@@ -44,7 +44,7 @@ func (c *Cart) Health() float64 { return max(breakAbove-c.damage, 0) / damageSca
 
 // Hurt damages c, and reports whether it could. Too much in short order breaks it.
 func (c *Cart) Hurt(tx *Tx, damage float64, src world.DamageSource) bool {
-	if c.Dead() || damage <= 0 || math.IsNaN(damage) || c.shielded(src) {
+	if c.Dead() || damage <= 0 || math.IsNaN(damage) || c.shielded(tx, src) {
 		return false
 	}
 	ctx := tx.Event()

@@ -44,7 +44,7 @@ func (c *Cart) AdmitsHopper(pos cube.Pos) bool {
 		return true
 	}
 	placer, known := c.registry.Hoppers.Placer(pos)
-	return !known || c.admits(placer, owner.Open)
+	return !known || c.admits(placer, owner.Trade)
 }
 
 // admits reports whether something that a player left may do act to c.
@@ -116,5 +116,8 @@ func (c *Cart) passDeed(head *Cart) {
 func (tx *Tx) claim(s *State, p *player.Player) error {
 	who, railway := tx.Carts.Owners().Meet(p), &tx.Rules.Railway
 	s.Deed = owner.Deed{Owner: who.ID, Locked: s.Kind == Furnace && railway.Locks && railway.LockNewTrains}
-	return tx.checkWay(who, s.Body.Piece)
+	if loco := tx.Approaching(who, s.Body.Piece.Pos()); loco != nil {
+		return loco.Check(who, owner.Block)
+	}
+	return nil
 }

@@ -108,7 +108,11 @@ func (h *hopper) drawFromCart(tx *Tx, c *Cart, l leg) bool {
 	}
 	for _, above := range tx.Carts.Within(l.bounds(overhead)) {
 		from := above.behaviour.cargo()
-		if above == c || from == nil || from.filled == 0 || above.body.OnRails || !above.admits(c.Deed().Owner, owner.Open) {
+		if above == c || from == nil || from.filled == 0 || above.body.OnRails {
+			continue
+		}
+		if !above.admits(c.Deed().Owner, owner.Trade) {
+			above.Remind(tx, c.Deed().Owner, owner.Trade)
 			continue
 		}
 		if l.meets(overhead, railphysics.Box(above.body.Pos)) && transfer.One(from.inv, h.inv, from.role.gives, h.role.takes) {
@@ -121,7 +125,7 @@ func (h *hopper) drawFromCart(tx *Tx, c *Cart, l leg) bool {
 // drawFromBlock takes one item from the container over the cell of x, and reports whether it did.
 func (h *hopper) drawFromBlock(tx *Tx, x *crossing) bool {
 	pos := x.cell.Side(cube.FaceUp)
-	if tx.Carts.land.Feature(pos) != terrain.Container || !x.cart.loadsFreely(tx) {
+	if tx.Carts.land.Feature(pos) != terrain.Container || x.cart.tradesAtStops() {
 		return false
 	}
 	// A block does not say when its contents change, and going through them is slow.
@@ -137,6 +141,9 @@ func (h *hopper) drawFromBlock(tx *Tx, x *crossing) bool {
 		if inv.Empty() {
 			return false
 		}
+	}
+	if !x.cart.MayLoadFrom(tx, pos) {
+		return false
 	}
 	var drawn bool
 	if picky, ok := b.(block.HopperExtractable); ok {

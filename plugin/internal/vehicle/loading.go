@@ -20,12 +20,15 @@ const hopperTicks = 8
 // LoadAt moves one item from the inventory of a hopper into a cart that overlaps the cell
 // at pos, and reports whether any took one.
 func (tx *Tx) LoadAt(pos cube.Pos, hopper *inventory.Inventory) bool {
-	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool { return c.admitsFeeder(tx, pos, hopper) && c.loadFrom(tx, hopper) })
+	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool {
+		feeder := tx.feederOf(pos, hopper)
+		return c.tradesWith(tx, feeder) && c.loadFrom(tx, feeder, hopper)
+	})
 }
 
 // UnloadAt is LoadAt the other way.
 func (tx *Tx) UnloadAt(pos cube.Pos, hopper *inventory.Inventory) bool {
-	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool { return c.AdmitsHopper(pos.Side(cube.FaceDown)) && c.unloadInto(tx, hopper) })
+	return slices.ContainsFunc(tx.containersAt(pos), func(c *Cart) bool { return c.tradesWith(tx, pos.Side(cube.FaceDown)) && c.unloadInto(tx, hopper) })
 }
 
 // containersAt returns the container carts that overlap the cell at pos, from the
@@ -38,9 +41,9 @@ func (tx *Tx) containersAt(pos cube.Pos) []*Cart {
 	return carts
 }
 
-func (c *Cart) loadFrom(tx *Tx, hopper *inventory.Inventory) bool {
+func (c *Cart) loadFrom(tx *Tx, pos cube.Pos, hopper *inventory.Inventory) bool {
 	b := c.behaviour.cargo()
-	moved := c.loadsFreely(tx) && transfer.One(hopper, b.inv, b.role.takes)
+	moved := !c.tradesAtStops() && c.MayLoadFrom(tx, pos) && transfer.One(hopper, b.inv, b.role.takes)
 	if moved {
 		c.saveWithChunks(tx)
 	}
@@ -72,7 +75,7 @@ func (b *container) meetHoppers(tx *Tx, x *crossing) {
 			continue
 		}
 		hopper, ok := r.land.Block(at).(block.Hopper)
-		if !ok || hopper.Powered || !c.AdmitsHopper(at) {
+		if !ok || hopper.Powered || !c.tradesWith(tx, at) {
 			continue
 		}
 		inv := hopper.Inventory(tx.Tx, at)
@@ -80,7 +83,7 @@ func (b *container) meetHoppers(tx *Tx, x *crossing) {
 			continue
 		}
 		if hopper.Facing == face.Opposite() {
-			c.loadFrom(tx, inv)
+			c.loadFrom(tx, at, inv)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package vehicle
 
 import (
-	"slices"
-
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/entity"
@@ -11,20 +9,16 @@ import (
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
-	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/google/uuid"
 )
 
-// This file is what a lock keeps off besides clicks: blows, hoppers and other carts.
-
-// clearAhead is the rails before a locked train on which strangers may place no cart.
-const clearAhead = 16
+// This file is what a lock keeps off besides clicks: blows, pushes, hoppers and other carts.
 
 func (c *Cart) locked() bool { return c.Deed().Locked && c.registry.Owners().Enforced() }
 
 // shielded reports whether a lock spares c the damage of src. Nobody knows who lit a blast or a
 // fire, so those never hurt. A kind of damage that the host has made up always does.
-func (c *Cart) shielded(src world.DamageSource) bool {
+func (c *Cart) shielded(tx *Tx, src world.DamageSource) bool {
 	if !c.locked() {
 		return false
 	}
@@ -34,7 +28,9 @@ func (c *Cart) shielded(src world.DamageSource) bool {
 		culprit = src.Attacker
 	case entity.ProjectileDamageSource:
 		culprit = src.Owner
-	case entity.ExplosionDamageSource, block.DamageSource, block.LavaDamageSource, block.FireDamageSource:
+	case entity.ExplosionDamageSource:
+		c.remindAll(tx, owner.Hurt)
+	case block.DamageSource, block.LavaDamageSource, block.FireDamageSource:
 	default:
 		return false
 	}
@@ -42,15 +38,40 @@ func (c *Cart) shielded(src world.DamageSource) bool {
 	return !ok || !c.Permit(p, owner.Hurt)
 }
 
-// admitsFeeder is AdmitsHopper for the hopper that points into the cell at pos and has the
-// inventory given. Dragonfly does not say where that is.
-func (c *Cart) admitsFeeder(tx *Tx, pos cube.Pos, inv *inventory.Inventory) bool {
-	return !c.locked() || !slices.ContainsFunc(cube.Faces(), func(face cube.Face) bool {
+// refusePush tells a stranger who walks into c why it does not give way.
+func (c *Cart) refusePush(tx *Tx, w walker) {
+	if p, ok := w.Living.(*player.Player); ok && c.inTrain() && c.locked() {
+		c.Remind(tx, p.UUID(), owner.Push)
+	}
+}
+
+// tradesWith is AdmitsHopper, and reminds the placer of one that is refused.
+func (c *Cart) tradesWith(tx *Tx, hopper cube.Pos) bool {
+	if c.AdmitsHopper(hopper) {
+		return true
+	}
+	if c.tradesAtStops() {
+		// A station's own hoppers serve it all the same, as its timetable says.
+		if s, ok := tx.stationOf(hopper); ok && s.Writer != uuid.Nil {
+			return false
+		}
+	}
+	placer, _ := tx.Carts.Hoppers.Placer(hopper)
+	c.Remind(tx, placer, owner.Trade)
+	return false
+}
+
+// feederOf returns where the hopper is that points into the cell at pos and has the inventory
+// given. Dragonfly does not say.
+func (tx *Tx) feederOf(pos cube.Pos, inv *inventory.Inventory) cube.Pos {
+	for face := cube.FaceUp; face <= cube.FaceEast; face++ {
 		at := pos.Side(face)
 		b, _ := tx.BlockLoaded(at)
-		hopper, ok := b.(block.Hopper)
-		return ok && hopper.Inventory(tx.Tx, at) == inv && !c.AdmitsHopper(at)
-	})
+		if hopper, ok := b.(block.Hopper); ok && hopper.Inventory(tx.Tx, at) == inv {
+			return at
+		}
+	}
+	return pos
 }
 
 // MayPull reports whether no lock keeps the train of c from coupling the loose cart given.
@@ -68,37 +89,4 @@ func (c *Cart) RefuseToPull(loose *Cart) {
 	if err := locked.Check(c.registry.Owners().Absent(stranger), owner.Couple); err != nil {
 		c.registry.Tell(stranger, lang.Refused(lang.Explain(err)))
 	}
-}
-
-// Tell shows a player a message soon, if they are online in any world.
-func (r *Registry) Tell(id uuid.UUID, text lang.Text) {
-	find := r.conf.Hub.Player
-	if find == nil {
-		return
-	}
-	if h, online := find(id); online {
-		player.Do(h, func(_ *world.Tx, p *player.Player) { p.Message(text.For(p)) })
-	}
-}
-
-// checkWay returns why who may not place a cart on piece, if a locked train is heading for it.
-func (tx *Tx) checkWay(who owner.Actor, piece railphysics.Piece) error {
-	for _, p := range [...]railphysics.Piece{piece, railphysics.NewPiece(piece.Pos(), piece.Shape, piece.Out(), piece.In())} {
-		for range clearAhead {
-			next, _, stop := railphysics.Follow(tx.KnownLand(), p)
-			if stop != railphysics.Clear {
-				break
-			}
-			p = next
-			for _, c := range tx.Carts.On(p.Pos()) {
-				if c.head != c || c.body.Piece.Out() != p.In() {
-					continue
-				}
-				if err := c.Check(who, owner.Block); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
 }

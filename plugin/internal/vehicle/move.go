@@ -25,6 +25,8 @@ type outcome struct {
 	// crashed is set if it ran into a wall or a cart at speed. fell is the height of a drop.
 	crashed, pricked bool
 	speed, fell      float64
+	// hit is the cart that it ran into, if any.
+	hit *Cart
 }
 
 // Drive returns what acts on c by its kind, tags and load. The caller may add to
@@ -53,7 +55,7 @@ func (c *Cart) Step(tx *Tx, land Land, d *railphysics.Drive) railphysics.Result 
 		}
 	}
 	if o.crashed || o.pricked || o.fell >= safeFall || !c.body.OnRails && c.inVoid(tx) {
-		o.speed = c.Speed()
+		o.speed, o.hit = c.Speed(), r.traffic.hit
 		r.outcomes = append(r.outcomes, o)
 	}
 	if res.Bumped {

@@ -69,6 +69,9 @@ type Registry struct {
 	// busy holds the carts that need upkeep.
 	busy   []*Cart
 	riders map[uuid.UUID]*Cart
+	// reminded holds the tick from which each reminder may be given again.
+	reminded  map[reminder]int64
+	signsRead map[[2]string]access
 
 	walkers []walker
 	// watchedTick is the last tick in which any cart had a viewer who can see.
@@ -91,6 +94,7 @@ type Registry struct {
 func (conf Config) New() *Registry {
 	r := &Registry{
 		conf: conf, broadcaster: conf.Hub.NewBroadcaster(), tick: 1, riders: map[uuid.UUID]*Cart{},
+		reminded: map[reminder]int64{}, signsRead: map[[2]string]access{},
 		// A fixed seed, so that the same world gives the same result.
 		rand: rand.New(rand.NewPCG(1, 1)),
 	}

@@ -32,11 +32,6 @@ func (c *Cart) Gives(s item.Stack) bool { return c.Role().gives(s) }
 // tradesAtStops reports whether c is in a train whose timetable does all of its trading.
 func (c *Cart) tradesAtStops() bool { return c.head != nil && c.Train().TradesAtStops() }
 
-// loadsFreely reports whether c may take from any block that is built to feed it.
-func (c *Cart) loadsFreely(tx *Tx) bool {
-	return c.head == nil || !c.tradesAtStops() && c.Train().MayLoad(tx)
-}
-
 // takes reports whether a hopper may put s into a cart with the role r.
 func (r Role) takes(s item.Stack) bool {
 	return r == Freight || r == FreightTender || r == Tender && IsFuel(s)

@@ -22,8 +22,6 @@ type Train interface {
 	Straddles(pos cube.Pos) bool
 	// TradesAtStops reports whether the train's timetable does its trading, so that hoppers may not.
 	TradesAtStops() bool
-	// MayLoad reports whether the station at which the train stands, if any, lets it take goods.
-	MayLoad(tx *Tx) bool
 }
 
 // Locomotive returns the furnace cart at the head of the train that c is in, or nil if c
