@@ -15,6 +15,8 @@ import (
 const (
 	// reportAfter is how long a train is stuck before that is reported, in seconds.
 	reportAfter = 60
+	// patience is how long a locked train waits for a stranger's that stands for a reason of its own.
+	patience = 5 * time.Minute
 	// toldOnJoining is how many of their stuck trains in one world a player is told of as they join.
 	toldOnJoining = 3
 )
@@ -41,7 +43,11 @@ func (w *World) obstacleOf(s *locomotive.Summary) *train {
 	if ahead == nil || !ahead.Fire().Lit && !ahead.Fire().Parked {
 		return ahead
 	}
-	if theirs := ahead.Summary(); s.Waited > 0 && (theirs.Status == locomotive.Blocked || theirs.WaitingFor == s.ID && theirs.Waited > 0) {
+	theirs := ahead.Summary()
+	switch {
+	case s.Waited > 0 && (theirs.Status == locomotive.Blocked || theirs.WaitingFor == s.ID && theirs.Waited > 0):
+		return ahead
+	case s.Waited >= patience && theirs.Speed == 0 && theirs.WaitingFor == 0 && w.byID[s.ID].Locomotive().Outranks(theirs.Owner):
 		return ahead
 	}
 	return nil

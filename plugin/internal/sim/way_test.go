@@ -289,3 +289,16 @@ func TestColdTrainOutOfSightHearsItsSignal(t *testing.T) {
 		}
 	})
 }
+
+func TestStrangersTrainCannotCallInTheWayForEver(t *testing.T) {
+	testkit.SkipShort(t)
+	s := newStandoff(t, testkit.NewWorld(t), true)
+	s.OpenStation(s.track[30], "Trap\n3600")
+	theirs := s.trainOn(s.track[28], s.stranger.UUID(), false)
+	s.Do(func(tx *world.Tx) { theirs.Start(tx) })
+	s.start("Harbour")
+	const minute = 60 * vehicle.TicksPerSecond
+	if ticks := s.Until(6*minute, s.arrived); ticks < 5*minute {
+		t.Errorf("the stranger had only %d ticks", ticks)
+	}
+}
