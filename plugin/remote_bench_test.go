@@ -13,6 +13,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -24,8 +25,7 @@ const remoteSpell = time.Minute
 func BenchmarkRemote(b *testing.B) {
 	for _, trains := range []int{250, 5000} {
 		b.Run(fmt.Sprint("trains-", trains), func(b *testing.B) {
-			f := testkit.NewFolder(b, roomy)
-			buildRings(b, f, trains)
+			f := buildRings(b, trains)
 			for b.Loop() {
 				benchmarkRemote(b, f, trains)
 			}
@@ -63,41 +63,28 @@ func benchmarkRemote(b *testing.B, f *testkit.Folder, trains int) {
 }
 
 // buildRings saves n rings, none of which shares a chunk with another, and a train on each.
-func buildRings(tb testing.TB, f *testkit.Folder, n int) {
-	const ringChunks, perRow = 25, 50
-	first := func(i int) world.ChunkPos {
-		return world.ChunkPos{int32(i % perRow * (ringChunks + 1)), int32(i / perRow)}
-	}
-	f.Open().LayAt(cube.Pos{2, 64, 2}, "copper E390 S10 W390 N10")
-	f.Close()
-
-	// Copying chunks is far quicker than laying rails.
-	db := testkit.OpenLevel(tb, f.Dir)
-	for x := range int32(ringChunks) {
-		col, err := db.LoadColumn(world.ChunkPos{x, 0}, world.Overworld)
-		f.Must(err)
-		for i := 1; i < n; i++ {
-			f.Must(db.StoreColumn(world.ChunkPos{first(i)[0] + x, first(i)[1]}, world.Overworld, col))
-		}
-	}
-	f.Must(db.Close())
-
-	w := f.Unloading()
+func buildRings(tb testing.TB, n int) *testkit.Folder {
+	var ring []railphysics.Piece
+	rings := testkit.NewTiling(tb, n, world.ChunkPos{26, 1}, func(w *testkit.World) {
+		ring = w.LayAt(cube.Pos{2, testkit.Meadow, 2}, "copper E390 S10 W390 N10")
+	})
+	f := rings.Folder(tb, roomy)
+	w := f.Open()
 	for i := range n {
-		w.Do(func(tx *world.Tx) {
-			at := cube.Pos{int(first(i)[0])*16 + 20 + i*7%350, 64, int(first(i)[1])*16 + 2}
-			train, err := w.Trains.SpawnTrain(tx, at, cube.East, fullRake...)
-			if err != nil {
-				tb.Error(err)
-				return
-			}
-			train.SetFuel(tx, locomotive.MaxFuel)
-		})
+		start := ring[18+i*7%350]
+		// They stand until their rings are known, or each tick of the survey would move them all.
+		w.Do(w.Train(railphysics.NewPiece(rings.At(i, start.Pos()), start.Shape, start.In(), start.Out()), fullRake...).Stop)
 	}
-	for surveying := true; surveying; time.Sleep(time.Second) {
-		w.Do(func(tx *world.Tx) { surveying = testkit.Surveying(tx) })
-	}
+	w = f.Unloading()
+	w.Survey()
+	w.Do(func(tx *world.Tx) {
+		for _, s := range w.Trains.List(tx) {
+			train, _ := w.Trains.Train(tx, s.ID)
+			train.Start(tx)
+		}
+	})
 	f.Close()
+	return f
 }
 
 // emptyWorldHeap returns the heap in use with a saved world open that has no track.
