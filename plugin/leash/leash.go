@@ -18,20 +18,22 @@ const (
 type Chain struct {
 	revision int
 	settings config.Leash
+	// due is the tick of the next refresh.
+	due int64
 }
 
 // Update puts each of carts on a leash to the one before it, if revision or the settings
 // have changed since the last time or a refresh is due.
 func (ch *Chain) Update(tx *vehicle.Tx, carts []*vehicle.Cart, revision int) {
-	// Different trains fall due in different ticks.
-	now, due := Chain{revision, tx.Rules.Leash}, (tx.Tick()+carts[0].ID())%refreshTicks == 0
-	if *ch == now && !due {
+	now, settings := tx.Tick(), tx.Rules.Leash
+	if ch.revision == revision && ch.settings == settings && now < ch.due {
 		return
 	}
-	*ch = now
+	// Different trains fall due in different ticks.
+	*ch = Chain{revision, settings, now + refreshTicks - (now+carts[0].ID())%refreshTicks}
 	for i, c := range carts[1:] {
-		if now.settings.Enabled {
-			c.SetLeash(vehicle.Leash{Holder: carts[i], Knot: now.settings.Style != config.Direct, Shown: tx.Tick()})
+		if settings.Enabled {
+			c.SetLeash(vehicle.Leash{Holder: carts[i], Knot: settings.Style != config.Direct, Shown: now})
 		} else {
 			Release(c)
 		}

@@ -48,7 +48,6 @@ func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 	return tx
 }
 
-
 // move is the physics. It calls no handler, and changes no block.
 func (w *World) move(tx *vehicle.Tx) {
 	for _, t := range w.awake {

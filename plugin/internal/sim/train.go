@@ -19,8 +19,12 @@ import (
 
 // train is a train with what the railway keeps for it.
 type train struct {
+	// claimed is set once it has told other trains where it stands, asleep while it has no
+	// entities and nothing to do, and ran if it has moved in this tick and is still there.
+	claimed, asleep, ran bool
+	world                *World
 	locomotive.Engine
-	world    *World
+
 	ahead    headway.Lookahead
 	claims   headway.Claims
 	call     station.Call
@@ -30,9 +34,6 @@ type train struct {
 	passage  portal.Passage
 	needs    chunkloader.Needs
 	ticket   chunkloader.Ticket
-	// claimed is set once it has told other trains where it stands, asleep while it has no
-	// entities and nothing to do, and ran if it has moved in this tick and is still there.
-	claimed, asleep, ran bool
 	// stuckSeconds counts how long it has been stuck, until that is reported.
 	stuckSeconds int
 	// obstacle is the stranger's train that it is about to put aside, if any.
