@@ -69,6 +69,14 @@ func (a *audience) play(ticks int) (total int) {
 	return total
 }
 
+// leashBytes returns the part of what play returned that refreshed leashes.
+func (a *audience) leashBytes() (total int) {
+	for _, m := range a.meters {
+		total += m.LeashBytes
+	}
+	return total
+}
+
 // BenchmarkViewers compares three worlds with the same trains and players, who are
 // sent the carts our way, the plain way and not at all. An op is one tick.
 func BenchmarkViewers(b *testing.B) {
@@ -97,7 +105,7 @@ func BenchmarkViewers(b *testing.B) {
 	for i := range worlds {
 		first[i] = worlds[i].play(roundTicks)
 	}
-	ticks := 0.0
+	ticks, leashes := 0.0, -worlds[ours].leashBytes()
 	for b.Loop() {
 		for i := range worlds {
 			a := &worlds[i]
@@ -113,6 +121,7 @@ func BenchmarkViewers(b *testing.B) {
 	b.ReportMetric(float64(spent[ours])/ticks, "ns/op")
 	b.ReportMetric(float64(sent[ours])/ticks/viewers, "B/viewer")
 	b.ReportMetric(float64(sent[ours])/float64(sent[plain]), "x-bytes")
+	b.ReportMetric(float64(leashes+worlds[ours].leashBytes())/float64(sent[plain]), "x-bytes-leashes")
 	b.ReportMetric(float64(spent[ours]-spent[blind])/float64(spent[plain]-spent[blind]), "x-cpu")
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"math"
 	"net"
 	"time"
 
@@ -16,10 +17,11 @@ import (
 
 // Meter is a connection that encodes packets as a real one does, and counts the bytes.
 type Meter struct {
-	ID    uuid.UUID
-	buf   bytes.Buffer
-	Bytes int
-	Carts int
+	ID  uuid.UUID
+	buf bytes.Buffer
+	// LeashBytes is the part of Bytes that refreshes leashes and the places of their knots.
+	Bytes, LeashBytes int
+	Carts             int
 	// Drained gets a value for each DrainTime that is written.
 	Drained chan struct{}
 }
@@ -45,8 +47,22 @@ func (m *Meter) WritePacket(pk packet.Packet) error {
 	m.buf.Reset()
 	_ = (&packet.Header{PacketID: pk.ID()}).Write(&m.buf)
 	pk.Marshal(protocol.NewWriter(&m.buf, 0))
-	m.Bytes += len(bytes.Clone(m.buf.Bytes()))
+	size := len(bytes.Clone(m.buf.Bytes()))
+	m.Bytes += size
+	if refreshesLeash(pk) {
+		m.LeashBytes += size
+	}
 	return nil
+}
+
+func refreshesLeash(pk packet.Packet) bool {
+	switch pk := pk.(type) {
+	case *packet.SetActorLink, *packet.SetActorData:
+		return true
+	case *packet.MoveActorDelta:
+		return pk.EntityRuntimeID > math.MaxUint32
+	}
+	return false
 }
 
 // IdentityData implements session.Conn.
