@@ -47,7 +47,8 @@ func TestKillLosesNothingWhileLandComesAndGoes(t *testing.T) {
 			return total, delivered
 		}
 		r, delivered, unloads := rand.New(rand.NewPCG(1, 2)), 0, 0
-		for kill := range testkit.Length(8, 20, 200) {
+		// When land loads is up to the scheduler, so it may take more kills to meet both.
+		for kill, least := 0, testkit.Length(8, 20, 200); kill < least || kill < 100 && (delivered == 0 || unloads == 0); kill++ {
 			w = f.Unloading()
 			if runFor(w, time.Duration(r.Int64N(int64(15*time.Second)))) > w.ChunksLoaded() {
 				unloads++
