@@ -20,8 +20,10 @@ type distances struct {
 	serving []*track.Section
 	// version is that in which it was begun.
 	version int
-	// entering gives the ticks from the start of a way.
-	entering map[*way]float64
+	// entering gives the ticks from the start of a way, by its id. It is most of what a train weighs.
+	entering map[uint32]float32
+	// wide is set if it has spread further than usual, for a train that was getting nowhere.
+	wide bool
 	// beyond is no less than any of those, and is the guess for any other way.
 	beyond float64
 	// ticks and blocks add up those ways.
@@ -44,7 +46,7 @@ func (d *Dispatcher) distancesTo(t *Train, later int) *distances {
 	if f := t.distancesTo(station); f != nil {
 		return f
 	}
-	f := &distances{train: t, station: station, serving: d.net.Serving(station), version: d.version, entering: map[*way]float64{}}
+	f := &distances{train: t, station: station, serving: d.net.Serving(station), version: d.version, entering: map[uint32]float32{}}
 	for _, s := range f.serving {
 		for from := range uint8(2) {
 			w := d.way(track.Way{Section: s, From: from})
@@ -74,7 +76,7 @@ func (t *Train) forget(f *distances) {
 // outdate drops the distances to the stop that t is leaving, unless they will do for the next time. Track
 // beyond them may have become the quicker way.
 func (d *Dispatcher) outdate(t *Train) {
-	if f := t.distancesTo(t.stops[t.next].Station); f != nil && (len(t.stops) > keptStops || f.version != d.version || !d.current(f)) {
+	if f := t.distancesTo(t.stops[t.next].Station); f != nil && (len(t.stops) > keptStops || f.wide || f.version != d.version || !d.current(f)) {
 		t.forget(f)
 	}
 }
@@ -85,7 +87,7 @@ func (f *distances) covers(l *line) bool {
 }
 
 func (f *distances) settled(w *way) bool {
-	_, ok := f.entering[w]
+	_, ok := f.entering[w.id]
 	return ok
 }
 
@@ -141,12 +143,13 @@ func (d *Dispatcher) ticksAhead(f *distances, s stand) float64 {
 		if !f.train.takes(e) {
 			continue
 		}
-		on, settled := f.entering[e.to]
+		known, settled := f.entering[e.to.id]
 		if !settled && len(f.open)+len(f.aim.edge) == 0 {
 			continue
 		}
-		if !settled {
-			on = f.beyond
+		on := f.beyond
+		if settled {
+			on = float64(known)
 		}
 		ticks = min(ticks, (s.way.Length-s.at)*f.train.pace(s.way)+junctionTicks+on)
 	}

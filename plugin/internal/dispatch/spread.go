@@ -71,20 +71,19 @@ func (d *Dispatcher) homeOf(t *Train, l *line) aim {
 func (d *Dispatcher) prepare(t *Train) bool {
 	next := d.distancesTo(t, 0)
 	// One that gets nowhere may need a long way round.
-	wide := t.askedAt > 0 && d.now-t.askedAt >= followTicks
-	if !d.spread(next, t.limit().to, wide) {
+	next.wide = next.wide || t.askedAt > 0 && d.now-t.askedAt >= followTicks
+	if !d.spread(next, t.limit().to) {
 		return false
 	}
-	return len(next.serving) == 0 || d.spread(d.distancesTo(t, 1), stand{way: d.way(track.Way{Section: next.serving[0]})}, false)
+	return len(next.serving) == 0 || d.spread(d.distancesTo(t, 1), stand{way: d.way(track.Way{Section: next.serving[0]})})
 }
 
-// spread extends f past s, and reports false if the work of this tick ran out first. If wide is set,
-// it goes as far past as in the first stage.
-func (d *Dispatcher) spread(f *distances, s stand, wide bool) bool {
+// spread extends f past s, and reports false if the work of this tick ran out first.
+func (d *Dispatcher) spread(f *distances, s stand) bool {
 	for n := 0; len(f.entering) < maxExact; n++ {
 		even := len(f.entering) < maxEven
 		// Looking at s costs more than settling a way.
-		if len(f.open) == 0 || n%8 == 0 && d.passed(f, s, wide || even) {
+		if len(f.open) == 0 || n%8 == 0 && d.passed(f, s, f.wide || even) {
 			f.aimAt(aim{})
 			return true
 		}
@@ -179,7 +178,7 @@ func (d *Dispatcher) enter(f *distances, e entry) {
 		return
 	}
 	d.work--
-	f.entering[w], f.beyond = e.ticks, max(f.beyond, e.ticks)
+	f.entering[w.id], f.beyond = float32(e.ticks), max(f.beyond, e.ticks)
 	f.ticks, f.blocks = f.ticks+w.Length*f.train.pace(w), f.blocks+w.Length
 	for _, back := range d.exits(w.back) {
 		before := back.to.back

@@ -15,7 +15,8 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
-// locatedPerTick is the length of the sections on which plain trains are looked for in one tick, in blocks.
+// locatedPerTick is the length of the sections on which plain trains are looked for in one tick, in
+// blocks. Routed trains have as much again.
 const locatedPerTick = 8000
 
 // Control is the routing of one world, and belongs to its goroutine.
@@ -44,8 +45,10 @@ type Control struct {
 	// freight is the setting of that name.
 	freight bool
 	now     int
-	// budget is what is left of locatedPerTick.
-	budget float64
+	// budget and routedBudget are what is left of locatedPerTick. Only the first carries its debt over.
+	budget, routedBudget float64
+	// deferred is set if a routed train has had to wait for the next tick to be looked for.
+	deferred bool
 }
 
 // mode is which trains are dispatched.
@@ -63,6 +66,7 @@ func NewControl(k *track.Keeper, handler func() locomotive.RailwayHandler) *Cont
 func (c *Control) Dispatch(tx *vehicle.Tx) {
 	c.now++
 	c.budget = min(c.budget+locatedPerTick, locatedPerTick)
+	c.routedBudget, c.deferred = locatedPerTick, false
 	c.repair(tx)
 	if c.now >= c.chartAt {
 		c.publish()
@@ -87,7 +91,8 @@ func (c *Control) Dispatch(tx *vehicle.Tx) {
 		j.watched = j.follow()
 	}
 	c.watched = slices.DeleteFunc(c.watched, func(j *Journey) bool { return !j.watched })
-	if len(c.watched) > 0 {
+	// After a restart, the first to be found would plan their ways through the rest.
+	if len(c.watched) > 0 && !c.deferred {
 		c.dispatcher.Tick()
 	}
 }

@@ -212,7 +212,15 @@ func (j *Journey) idle() bool {
 func (j *Journey) find() bool {
 	c := j.control
 	j.order, j.waited = dispatch.Order{}, false
-	if c.now < j.retryAt || !j.routed && c.budget <= 0 {
+	budget := &c.budget
+	if j.routed {
+		budget = &c.routedBudget
+	}
+	if c.now < j.retryAt {
+		return true
+	}
+	if *budget <= 0 {
+		c.deferred = c.deferred || j.routed
 		return true
 	}
 	p, ok := j.position()
@@ -221,7 +229,7 @@ func (j *Journey) find() bool {
 		return true
 	}
 	s := p.Spot.Way.Section
-	c.budget -= s.Length
+	*budget -= s.Length
 	if !j.routed && simple(s) && c.routedOn[s] == 0 {
 		j.withdraw()
 		j.section = s
