@@ -30,5 +30,8 @@ func (t *Train) look() {
 	t.outlook = o
 }
 
-// replanned notes a change to the plan of t.
-func (t *Train) replanned() { t.outlook.current = false }
+// gotOn notes that t has come further in its plan, or expects other times.
+func (t *Train) gotOn() { t.outlook.current = false }
+
+// replanned notes a change to where the plan of t leads.
+func (t *Train) replanned() { t.outlook.current, t.route = false, route{} }

@@ -108,7 +108,7 @@ func (t *Train) callPlanned() bool {
 
 // newStep returns a step of t that makes m to a reading, and has claimed its track.
 func (t *Train) newStep(m move, reading float64) *step {
-	t.replanned()
+	t.gotOn()
 	if len(t.spare) == 0 {
 		t.spare = append(t.spare, &step{})
 	}
@@ -126,6 +126,7 @@ func (t *Train) newStep(m move, reading float64) *step {
 // add appends m to the plan of t.
 func (t *Train) add(m move, depart int) *step {
 	m.to = m.to.trimmed(m.length + t.span + clearance)
+	t.replanned()
 	s := t.newStep(m, t.head)
 	s.times = times{depart, depart + m.duration(), forever}
 	if len(t.plan) > 0 {
@@ -247,7 +248,7 @@ func (d *Dispatcher) grant(t *Train) {
 		}
 		s.granted, t.mayTurn, t.blocker = true, false, nil
 		t.granted++
-		t.replanned()
+		t.gotOn()
 		t.crossings = s.crossings(t.crossings)
 	}
 }
@@ -277,7 +278,7 @@ func (d *Dispatcher) complete(t *Train) {
 	s.gained, s.arrive = s.gained[:0], d.now
 	t.plan, t.spare = slices.Delete(t.plan, 0, 1), append(t.spare, done)
 	t.granted--
-	t.replanned()
+	t.gotOn()
 }
 
 // ready estimates when a train can set off from the end of s.

@@ -92,6 +92,7 @@ func TestTrainsOnFamiliarTrackPlanWithoutAllocating(t *testing.T) {
 	l := newSingleLine([2]float64{20, 44})
 	s := newSimulator(t, l.railway)
 	train := s.add(out(l.a), 15, 7, "B", "A")
+	s.blind = true
 	s.run(5000)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -36,7 +36,7 @@ func (d *Dispatcher) retime() bool {
 		d.retimeNext(r.due.pop())
 	}
 	for _, t := range d.trains {
-		t.replanned()
+		t.gotOn()
 		for i, s := range t.plan {
 			if s.retimed == r.number {
 				s.times, s.leave = s.renewed, forever

@@ -262,14 +262,21 @@ func (t *runner) near(on *edge, from, to, dist float64) (near bool) {
 	return near
 }
 
-// checkOutlooks fails if a plan has changed under an outlook that counts as current.
+// checkOutlooks fails if a plan has changed under an outlook or a route that has been kept.
 func (s *simulator) checkOutlooks() {
 	for _, r := range s.trains {
 		if t, kept := r.train, r.train.outlook; t.Placed() && kept.current {
-			t.replanned()
+			t.gotOn()
 			t.look()
 			if t.outlook != kept {
 				s.tb.Fatalf("train %d has the outlook %+v, want %+v", r.id, kept, t.outlook)
+			}
+		}
+		if t := r.train; t.Placed() && s.now%50 == 0 {
+			crossings, end := t.Ahead()
+			same := func(a, b Crossing) bool { return a.Pos == b.Pos && a.Out == b.Out }
+			if want := t.traceRoute(); end != want.end || !slices.EqualFunc(crossings, want.crossings, same) {
+				s.tb.Fatalf("train %d has the route %v to %v, want %+v", r.id, crossings, end, want)
 			}
 		}
 	}

@@ -42,6 +42,7 @@ type Train struct {
 	// mayTurn is set from when it is given stops until it sets off.
 	mayTurn bool
 	bar
+	route route
 	// distances are those that it has needed, one for each station.
 	distances []*distances
 	// spare holds steps that it has done with, for use again.
@@ -236,6 +237,7 @@ func (d *Dispatcher) Turned(t *Train) {
 	for _, s := range t.plan {
 		s.reading -= 2 * short
 	}
+	t.replanned()
 	t.plan[1].granted = true
 	t.granted++
 	d.complete(t)
