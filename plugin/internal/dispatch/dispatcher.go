@@ -66,7 +66,8 @@ func (d *Dispatcher) plan() {
 		if d.work <= 0 {
 			return
 		}
-		d.floor, d.search.nodes = d.work-workPerRequest, d.search.nodes[:0]
+		d.floor = d.work - workPerRequest
+		d.search.reset()
 		d.serve(t)
 	}
 }

@@ -76,7 +76,7 @@ type shunt struct {
 // newJam starts a search for t and the trains nearest to its way.
 func (d *Dispatcher) newJam(t *Train, g goal, want *wish) *jam {
 	t.jamWork = min(max(2*t.jamWork, firstJamWork), maxJamWork)
-	j := &jam{Dispatcher: d, goal: g, crew: []*Train{t}, want: want, best: map[arrangement]float64{}, left: t.jamWork}
+	j := &jam{Dispatcher: d, goal: g, crew: []*Train{t}, want: want.clone(), best: map[arrangement]float64{}, left: t.jamWork}
 	j.greed = 2 + math.Log2(float64(t.jamWork)/firstJamWork)
 	enlist := func(other *Train) {
 		if !other.stalled && len(j.crew) < maxCrew && !slices.Contains(j.crew, other) {

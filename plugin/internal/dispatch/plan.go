@@ -29,7 +29,12 @@ type step struct {
 	// renewed replaces times at the end of the round of estimates retimed.
 	renewed times
 	retimed int
+	// room is where gained and body start out. Few steps need more.
+	room [2][3]stretch
 }
+
+// stepsAtOnce is how many steps are made for a train that has none to spare.
+const stepsAtOnce = 8
 
 // times are when a step starts, when it ends, and when the next has ended. They are estimates, in
 // ticks. Only the order of depart is obeyed.
@@ -110,11 +115,16 @@ func (t *Train) callPlanned() bool {
 func (t *Train) newStep(m move, reading float64) *step {
 	t.gotOn()
 	if len(t.spare) == 0 {
-		t.spare = append(t.spare, &step{})
+		made := new([stepsAtOnce]step)
+		for i := range made {
+			s := &made[i]
+			s.gained, s.body, t.spare = s.room[0][:0], s.room[1][:0], append(t.spare, s)
+		}
 	}
 	s := t.spare[len(t.spare)-1]
 	t.spare = t.spare[:len(t.spare)-1]
-	*s = step{move: m, train: t, reading: reading, gained: s.gained[:0], body: m.to.body(s.body[:0], t.span)}
+	*s = step{move: m, train: t, reading: reading, gained: s.gained[:0], body: s.body[:0]}
+	s.body = m.to.body(s.body, t.span)
 	if m.length > 0 {
 		s.gained = m.to.gained(s.gained, m.length)
 	}

@@ -249,7 +249,8 @@ func (d *Dispatcher) wantedFrom(t *Train, from int, g goal) *wish {
 	if end == nil {
 		return nil
 	}
-	w := &wish{ways: []*way{t.plan[from].to.way}}
+	w := d.search.newWish()
+	w.ways = append(w.ways, t.plan[from].to.way)
 	for _, n := range d.search.path(end) {
 		if n.to.way != w.ways[len(w.ways)-1] {
 			w.ways = append(w.ways, n.to.way)
@@ -267,6 +268,10 @@ func (d *Dispatcher) wantedFrom(t *Train, from int, g goal) *wish {
 		}
 	}
 	return w
+}
+
+func (w *wish) clone() *wish {
+	return &wish{slices.Clone(w.ways), slices.Clone(w.track), slices.Clone(w.blockers)}
 }
 
 // stalled reports whether a train in the way cannot be moved.

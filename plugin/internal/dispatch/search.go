@@ -84,25 +84,6 @@ type search struct {
 	scratch
 }
 
-// scratch is the memory that one search leaves to the next.
-type scratch struct {
-	options      []move
-	gained, body []stretch
-	// nodes holds those that have been made for one request, and steps the last path to one.
-	nodes []node
-	steps []*node
-}
-
-// keep returns a copy of n that lasts until the next request.
-func (s *scratch) keep(n node) *node {
-	if len(s.nodes) == cap(s.nodes) {
-		// The old ones stay where they are.
-		s.nodes = make([]node, 0, 2*len(s.nodes)+1)
-	}
-	s.nodes = append(s.nodes, n)
-	return &s.nodes[len(s.nodes)-1]
-}
-
 // find searches on from the step of t at index from. It returns the node at which the plan would
 // end, and one to end at if there is none. Either may be nil.
 func (d *Dispatcher) find(t *Train, from int, g goal) (end, nearest *node) {
@@ -367,15 +348,6 @@ func (s *search) parkedTicks(m move, depart int) (ticks float64) {
 		}
 	}
 	return ticks
-}
-
-// path returns the nodes that lead to n, without the root. They last until it is called again.
-func (s *scratch) path(n *node) []*node {
-	for s.steps = s.steps[:0]; n.prev != nil; n = n.prev {
-		s.steps = append(s.steps, n)
-	}
-	slices.Reverse(s.steps)
-	return s.steps
 }
 
 // follow replaces the plan of t after the step at index from with the way to end.
