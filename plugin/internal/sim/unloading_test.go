@@ -38,42 +38,43 @@ func (d slowDisk) LoadColumn(pos world.ChunkPos, dim world.Dimension) (*chunk.Co
 func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
 	for _, unattended := range []bool{false, true} {
 		t.Run(map[bool]string{false: "nobody beyond", true: "a chunk that will not load"}[unattended], func(t *testing.T) {
-			remote(t, func(t *testing.T, f *testkit.Folder) {
-				w := f.Open()
-				train := w.MailTrain(w.Lay("E14 brake E2")[5])
-				members, id := testkit.CartIDs(train), train.ID()
-				w.Do(train.Stop)
-				f.Close()
+			// A fake clock would stand still while anything waits for a lock that the slow disk holds.
+			t.Parallel()
+			f := testkit.NewFolder(t, testkit.NoUnattended)
+			w := f.Open()
+			train := w.MailTrain(w.Lay("E14 brake E2")[5])
+			members, id := testkit.CartIDs(train), train.ID()
+			w.Do(train.Stop)
+			f.Close()
 
-				through := make(chan struct{})
-				letThrough := sync.OnceFunc(func() { close(through) })
-				defer letThrough()
-				f.Wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, through} }
-				if unattended {
-					f.Options = nil
-				}
-				w = f.Start(world.Config{ChunkUnloadInterval: time.Hour})
-				w.WatchLand(testkit.Origin, 0)
-				w.Do(func(tx *world.Tx) {
-					train, _ = w.Trains.Train(tx, id)
-					train.Start(tx)
-				})
-				w.Await("the train to halt", func(*world.Tx) bool { return train.Summary().Status == locomotive.Halted })
-				// That is longer than a trailer lasts without its locomotive.
-				halted := w.Manifest()
-				w.AwaitTicks(65)
-				w.WantManifest(halted)
+			through := make(chan struct{})
+			letThrough := sync.OnceFunc(func() { close(through) })
+			defer letThrough()
+			f.Wrap = func(p world.Provider) world.Provider { return slowDisk{p, world.ChunkPos{1, 0}, through} }
+			if unattended {
+				f.Options = nil
+			}
+			w = f.Start(world.Config{ChunkUnloadInterval: time.Hour})
+			w.WatchLand(testkit.Origin, 0)
+			w.Do(func(tx *world.Tx) {
+				train, _ = w.Trains.Train(tx, id)
+				train.Start(tx)
+			})
+			w.Await("the train to halt", func(*world.Tx) bool { return train.Summary().Status == locomotive.Halted })
+			// That is longer than a trailer lasts without its locomotive.
+			halted := w.Manifest()
+			w.AwaitTicks(65)
+			w.WantManifest(halted)
 
-				if letThrough(); !unattended {
-					w.WatchLand(cube.Pos{16, 64, 8}, 0)
+			if letThrough(); !unattended {
+				w.WatchLand(cube.Pos{16, 64, 8}, 0)
+			}
+			w.Await("the train to park beyond", func(*world.Tx) bool { return train.Fire().Parked })
+			w.Do(func(*world.Tx) {
+				if got := testkit.CartIDs(train); !slices.Equal(got, members) {
+					t.Errorf("the train is %v, want %v", got, members)
 				}
-				w.Await("the train to park beyond", func(*world.Tx) bool { return train.Fire().Parked })
-				w.Do(func(*world.Tx) {
-					if got := testkit.CartIDs(train); !slices.Equal(got, members) {
-						t.Errorf("the train is %v, want %v", got, members)
-					}
-				})
-			}, testkit.NoUnattended)
+			})
 		})
 	}
 }
