@@ -60,6 +60,8 @@ func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
 				train, _ = w.Trains.Train(tx, id)
 				train.Start(tx)
 			})
+			// It may also halt at the very start, while the track is looked at.
+			w.AwaitTicks(20)
 			w.Await("the train to halt", func(*world.Tx) bool { return train.Summary().Status == locomotive.Halted })
 			// That is longer than a trailer lasts without its locomotive.
 			halted := w.Manifest()
