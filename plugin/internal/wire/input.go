@@ -24,6 +24,11 @@ func (c *Client) input(pk *packet.PlayerAuthInput) {
 			}
 		})
 	}
+	if seated && teleport == nil && last != nil && last[1]-pk.Position[1] >= maxDetourDrop {
+		// An input that was handled late has put the rider back up a hill, and the way
+		// down would count as a fall. The next tick carries them there gently.
+		c.call(func(_ *world.Tx, p *player.Player) { s.pinAt(pk, p.Position()) })
+	}
 	at := pk.Position
 	c.lastInput.Store(&at)
 	c.eye.Store(&at)

@@ -156,6 +156,15 @@ func (s *Seat) applyInput(pk *packet.PlayerAuthInput, teleport *mgl32.Vec3) bool
 	return true
 }
 
+// pinAt has the input last applied leave the rider at pos, unless they were teleported there.
+func (s *Seat) pinAt(pk *packet.PlayerAuthInput, pos mgl64.Vec3) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.near(pos) {
+		pk.Position, s.lastInputs[1] = eyes(pos), pos
+	}
+}
+
 // leave handles a rider getting off the entity id. The session would disconnect
 // them for it.
 func (c *Client) leave(id uint64) {
