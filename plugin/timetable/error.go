@@ -7,7 +7,7 @@ type Error struct {
 	// Stop and Step say where it is, counting from 1. Step is 0 for a mistake in the
 	// stop's name, and both are 0 for one in the text as a whole.
 	Stop, Step int
-	// Suggestion is the nearest right word, item or station, if any is near.
+	// Suggestion is what may have been meant, such as the nearest right word, item or station.
 	Suggestion string
 
 	mistake lang.Text

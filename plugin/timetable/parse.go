@@ -1,6 +1,7 @@
 package timetable
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +29,7 @@ func ParseFor(text string, stations []string) (Timetable, error) {
 			return known, nil
 		}
 		nearest, _ := spelling.Nearest(name, stations)
-		return "", &Error{mistake: lang.UnknownStation(excerpt(name)), Suggestion: spelling.Tidy(nearest)}
+		return "", &Error{mistake: lang.UnknownStation(excerpt(name)), Suggestion: cmp.Or(p.asStops(name), p.asSteps(name), spelling.Tidy(nearest))}
 	}
 	return p.timetable(text)
 }
@@ -132,4 +133,28 @@ func (p *parser) requote(text string) string {
 		}
 	}
 	return requoted
+}
+
+// asStops returns name as a list of stops, if it is one with commas or arrows for semicolons.
+func (p *parser) asStops(name string) string {
+	stops := wrongStopEnd.Split(name, MaxStops)
+	for i, stop := range stops {
+		known, ok := p.known[spelling.Key(stop)]
+		if !ok {
+			return ""
+		}
+		stops[i] = quote(known)
+	}
+	return strings.Join(stops, "; ")
+}
+
+// asSteps returns name as a station and its steps, if it is that but for the colon.
+func (p *parser) asSteps(name string) string {
+	words := strings.Fields(name)
+	for i := min(len(words)-1, MaxNameLength); i > 0; i-- {
+		if known, ok := p.known[spelling.Key(strings.Join(words[:i], " "))]; ok && startsStep(words[i]) {
+			return quote(known) + ": " + excerpt(strings.Join(words[i:], " "))
+		}
+	}
+	return ""
 }

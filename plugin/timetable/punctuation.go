@@ -24,6 +24,7 @@ var (
 		`|[` + singleQuotes + `](.*?)[` + singleQuotes + `]) ?([` + colons + stopEnds + `]|$)`)
 	unclosedQuote = regexp.MustCompile(`^[` + quotes + `][^\n` + quotes + `]*(?:\n|$)`)
 	needsQuotes   = regexp.MustCompile(`^[` + quotes + singleQuotes + `]|[` + colons + stopEnds + `]`)
+	wrongStopEnd  = regexp.MustCompile(`[` + commas + `→]|-*>`)
 	oneQuote      = regexp.MustCompile(`[` + quotes + `]`)
 	doubledQuote  = regexp.MustCompile(`([` + quotes + `])[` + quotes + `]`)
 )

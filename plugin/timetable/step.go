@@ -9,14 +9,24 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/spelling"
 )
 
+// waitWord may come before the number of a Wait, as it does in the cab and on the map.
+const waitWord = "wait"
+
 // step reads a step from its words, of which there is at least one.
 func (p *parser) step(words []string) (Step, *Error) {
+	if len(words) > 1 && spelling.Key(words[0]) == waitWord && isNumber(words[1]) {
+		words = words[1:]
+	}
+	if len(words) > 1 && isNumber(words[0]) && isNumber(words[1]) {
+		// Spaces do not count, so the two would be read as one.
+		return Step{}, &Error{mistake: lang.MissingComma(excerpt(words[1]))}
+	}
 	text := strings.Join(words, " ")
-	wait, isNumber, err := sign.ParseWait(text)
+	wait, isWait, err := sign.ParseWait(text)
 	if err != nil {
 		return Step{}, &Error{mistake: lang.Explain(err)}
 	}
-	if isNumber {
+	if isWait {
 		return Step{Action: Wait, Duration: wait}, nil
 	}
 	if i := slices.IndexFunc(words[1:], isAction); i >= 0 && startsStep(words[0]) {
@@ -76,7 +86,9 @@ func isAction(word string) bool {
 	return ok
 }
 
-func startsStep(word string) bool {
-	_, isNumber, _ := sign.ParseWait(word)
-	return isNumber || isAction(word)
+func isNumber(word string) bool {
+	_, ok, _ := sign.ParseWait(word)
+	return ok
 }
+
+func startsStep(word string) bool { return isNumber(word) || isAction(word) }
