@@ -19,6 +19,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/snapshot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/internal/webmap"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -37,12 +38,12 @@ type (
 		Points, Portals [][2]float64
 	}
 	train struct {
-		ID            int64
-		Name, Problem string
-		Stuck         bool
-		Odometer      float64
-		Body, Route   [][2]float64
-		Timetable     []struct {
+		ID                    int64
+		Name, Problem, Holdup string
+		Stuck                 bool
+		Odometer              float64
+		Body, Route           [][2]float64
+		Timetable             []struct {
 			Station string
 			Next    bool
 		}
@@ -138,6 +139,17 @@ func TestDataOfUnloadedLand(t *testing.T) {
 			t.Errorf("with a rail gone the train is %+v", mule)
 		}
 	})
+}
+
+var noCoal = locomotive.Holdup{Kind: locomotive.NoCargo, Item: "minecraft:coal"}
+
+func TestDataTellsWhatFreightWaitsFor(t *testing.T) {
+	h := webmap.NewHandler(func(context.Context, []snapshot.Sign) []*snapshot.World {
+		return []*snapshot.World{{Trains: []snapshot.Train{{Summary: locomotive.Summary{ID: 1, Holdup: noCoal}}}}}
+	})
+	if got := get[train](t, h, "/trains/1"); got.Holdup != "waiting for more coal" {
+		t.Errorf("the train is %+v", got)
+	}
 }
 
 // browser is an event stream that reads nothing until it is asked to.

@@ -40,7 +40,7 @@ func large() http.Handler {
 		w := &snapshot.World{Dimension: world.Overworld, Track: all}
 		run := 8 * time.Since(start).Seconds()
 		for id := range trains {
-			t := snapshot.Train{Summary: locomotive.Summary{ID: int64(id + 1), Speed: 8}, Odometer: run}
+			t := snapshot.Train{Summary: locomotive.Summary{ID: int64(id + 1), Speed: 8, Holdup: noCoal}, Odometer: run}
 			if id%1000 == 0 {
 				t.Status, t.Stuck = locomotive.Derailed, true
 			}

@@ -180,6 +180,7 @@ func TestPageOfALargeRailway(t *testing.T) {
 	p.do(chromedp.SendKeys(chromedp.CSS("#search"), "train 4998\r"))
 	p.shows("h2", "Train 4998")
 	p.shows(".facts div:last-child b", "8")
+	p.shows(".status + .status", "waiting for more coal")
 }
 
 // BenchmarkLargePage gives the time between the pictures of a large railway, while it is dragged.

@@ -34,6 +34,10 @@ func Listen(address string, h http.Handler, log *slog.Logger) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the map cannot be served at Map.Address %q: %w", address, err)
 	}
+	return serve(l, h, log), nil
+}
+
+func serve(l net.Listener, h http.Handler, log *slog.Logger) *Server {
 	s := &Server{listener: netutil.LimitListener(l, maxConnections), http: http.Server{
 		Handler: h, MaxHeaderBytes: maxHeaderBytes, ReadTimeout: readPatience, WriteTimeout: writePatience,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
@@ -44,7 +48,7 @@ func Listen(address string, h http.Handler, log *slog.Logger) (*Server, error) {
 		}
 	}()
 	log.Info("Map running.", "url", s.URL())
-	return s, nil
+	return s
 }
 
 // URL returns the link to s for a browser on this computer, or "" if s is off.

@@ -38,6 +38,7 @@ type trainDetail struct {
 	Waited     float64 `json:"waited,omitempty"`
 	WaitingFor int64   `json:"waitingFor,omitempty"`
 	Problem    string  `json:"problem,omitempty"`
+	Holdup     string  `json:"holdup,omitempty"`
 	Timetable  []stop  `json:"timetable,omitempty"`
 	Route      path    `json:"route,omitempty"`
 }
@@ -77,6 +78,9 @@ func newTrainDetail(world int, t *snapshot.Train, words statusWords) trainDetail
 	}
 	if err := t.Problem.Err(); err != nil {
 		d.Problem = err.Error()
+	}
+	if err := t.Holdup.Err(); err != nil {
+		d.Holdup = err.Error()
 	}
 	for i, s := range t.Stops {
 		d.Timetable = append(d.Timetable, stop{Station: s.Station, Next: i == t.Next})

@@ -77,6 +77,7 @@ export function trainPanel(railway, train, detail, following) {
     element("p", { class: "status" }, doing(train)),
   ];
   if (!detail) return parts;
+  if (detail.holdup) parts.push(element("p", { class: "status" }, detail.holdup));
   if (detail.problem) parts.push(element("p", { class: "alarm" }, `${detail.problem}.`));
   parts.push(element("div", { class: "facts" },
     fact(train.speed.toFixed(1), "blocks/s"), fact(duration(detail.fuel), "fuel"), fact(`${detail.carts}`, "carts")));
