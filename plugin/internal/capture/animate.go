@@ -14,10 +14,11 @@ import (
 func animate(shots []shot) (*gif.GIF, error) {
 	pictures := make([]image.Image, len(shots))
 	for i, s := range shots {
-		var err error
-		if pictures[i], err = s.decode(); err != nil {
+		picture, err := s.decode()
+		if err != nil {
 			return nil, err
 		}
+		pictures[i] = picture
 	}
 	palette := commonest(pictures[0], pictures[len(pictures)-1])
 	nearest := map[color.Color]uint8{}

@@ -53,7 +53,8 @@ func capture(out string) error {
 	if err := chromedp.Do(tab, chromedp.Evaluate[chromedp.Void](`document.querySelectorAll(".row")[1].click()`)); err != nil {
 		return err
 	}
-	if all, err = record(tab, all); err != nil {
+	all, err = record(tab, all)
+	if err != nil {
 		return err
 	}
 	animation, err := animate(all)

@@ -49,7 +49,7 @@ func Build(tx *world.Tx, trains *plugin.Trains) (*Railway, error) {
 	buildHoppers(tx)
 
 	w := tx.World()
-	w.SetSpawn(Spawn)
+	w.SetSpawn(spawn)
 	w.SetDefaultGameMode(world.GameModeCreative)
 	w.SetTime(noon)
 	w.StopTime()

@@ -39,7 +39,7 @@ func layCopperLoop(tx *world.Tx) error {
 
 // embank fills the space between the bed of the rail at pos and the ground.
 func embank(tx *world.Tx, pos cube.Pos) {
-	for y := Level; y < pos.Y()-1; y++ {
+	for y := level; y < pos.Y()-1; y++ {
 		tx.SetBlock(cube.Pos{pos.X(), y, pos.Z()}, block.StoneBricks{}, terrain.Quiet)
 	}
 }

@@ -6,16 +6,16 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/layout"
 )
 
-// Level is the height of the track, which lies on Dragonfly's own flat world.
-const Level = -60
+// level is the height of the track, which lies on Dragonfly's own flat world.
+const level = -60
 
-func at(x, z int) cube.Pos { return cube.Pos{x, Level, z} }
+func at(x, z int) cube.Pos { return cube.Pos{x, level, z} }
 
 var (
 	// Bounds holds every block of the railway in the Overworld.
-	Bounds = cube.Box(-112, Level-3, -64, 112, Level+7, 82)
-	// Spawn is on the platform of Central station, between its signs and the tracks.
-	Spawn = central.beside(-2, 2)
+	Bounds = cube.Box(-112, level-3, -64, 112, level+7, 82)
+	// spawn is on the platform of Central station, between its signs and the tracks.
+	spawn = central.beside(-2, 2)
 )
 
 var (
