@@ -45,7 +45,7 @@ func run(flags standalone.Flags) error {
 		return err
 	}
 
-	railway := plugin.Config{Settings: file.Settings, Folder: file.World.Folder, Path: flags.Config}
+	railway := plugin.Config{Settings: file.Settings, Folder: file.World.Folder, Path: flags.Config, Override: flags.Override}
 	if flags.Offline {
 		railway.Operator = func(*player.Player) bool { return true }
 	}

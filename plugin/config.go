@@ -16,6 +16,9 @@ type Config struct {
 	// Path is the file that /train reload reads the settings from, if any. Language
 	// files are read from the folder train-languages beside it, for the whole process.
 	Path string
+	// Override, if not nil, changes the settings that a reload has read, before they apply.
+	// It lets a host who changed Settings keep those changes.
+	Override func(s *config.Settings)
 	// Operator reports whether a player may use the operators' commands. If it is
 	// nil, those named in the settings may, provided that sign-in vouches for them.
 	Operator func(p *player.Player) bool

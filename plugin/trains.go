@@ -60,8 +60,8 @@ func (t *Trains) Handle(h Handler) {
 // Settings returns the settings in force.
 func (t *Trains) Settings() config.Settings { return t.sim.Settings() }
 
-// Apply puts s in force from each world's next transaction on, apart from how often
-// worlds are saved. If s is not valid, the old settings stay.
+// Apply puts s in force from each world's next transaction on, apart from s.Saving
+// and s.Map. If s is not valid, the old settings stay.
 func (t *Trains) Apply(s config.Settings) error {
 	if err := s.Validate(); err != nil {
 		return err
@@ -91,8 +91,14 @@ func (t *Trains) Reload() error {
 	if err != nil {
 		return err
 	}
+	if t.conf.Override != nil {
+		t.conf.Override(&f.Settings)
+	}
+	if err := t.Apply(f.Settings); err != nil {
+		return err
+	}
 	languages.Use()
-	return t.Apply(f.Settings)
+	return nil
 }
 
 // Operator reports whether p may use the operators' commands.

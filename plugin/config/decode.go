@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/df-mc/dragonfly/server"
+	"github.com/dragonfly-trains/trains/plugin/internal/tomlfile"
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -18,6 +20,16 @@ type decoder struct {
 	// spelt maps the full name of each key met so far to how it was written.
 	spelt    map[string]string
 	problems []error
+	// ignored describes each name that was passed over as another program's.
+	ignored []string
+}
+
+// decode returns the defaults with the TOML in data laid over them, and what was noticed on the way.
+func decode(name string, data []byte) (File, decoder, error) {
+	document, err := tomlfile.Parse(name, data)
+	f, d := File{server.DefaultConfig(), Default()}, decoder{spelt: map[string]string{}}
+	d.table(reflect.ValueOf(&f).Elem(), document, "", "")
+	return f, d, err
 }
 
 // table copies values into the struct dst. The prefix is the table's name and a
@@ -49,14 +61,20 @@ func (d *decoder) table(dst reflect.Value, values map[string]any, prefix, writte
 // unknown reports a name that File lacks, if it is a mistake in our settings.
 // Any other may belong to the host or to another version of Dragonfly.
 func (d *decoder) unknown(prefix, name string, value any) {
-	if table, ours := reflect.TypeFor[Settings]().FieldByName(strings.TrimSuffix(prefix, ".")); ours {
+	values, isTable := value.(map[string]any)
+	home, misplaced := tableWithKey(name)
+	table, ours := reflect.TypeFor[Settings]().FieldByName(strings.TrimSuffix(prefix, "."))
+	switch intended, misnamed := intendedTable(name, values); {
+	case ours && misplaced:
+		d.reportf("[%s] has no key %s; it belongs under [%s]", table.Name, show(name), home)
+	case ours:
 		d.reportf("[%s] has no key %s; its keys are %s", table.Name, show(name), strings.Join(keyNames(table.Type), ", "))
-		return
-	}
-	if values, ok := value.(map[string]any); ok {
-		if intended, ok := intendedTable(name, values); ok {
-			d.reportf("table %s holds only keys of [%s]; name it [%[2]s]", show(prefix+name), intended)
-		}
+	case misnamed:
+		d.reportf("table %s holds only keys of [%s]; name it [%[2]s]", show(prefix+name), intended)
+	case misplaced && !isTable:
+		d.ignored = append(d.ignored, fmt.Sprintf("%s has no effect; it belongs under [%s]", show(prefix+name), home))
+	default:
+		d.ignored = append(d.ignored, show(prefix+name)+" is not a setting, and has no effect")
 	}
 }
 

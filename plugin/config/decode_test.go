@@ -40,6 +40,7 @@ func TestParseExplains(t *testing.T) {
 		"Trains = false":              `Trains is false, but must be a table`,
 		"[[Trains]]":                  `Trains is [a table], but must be a table`,
 		"Leash.Stile = 'knot'":        `[Leash] has no key "Stile"; its keys are Enabled, Style`,
+		"Trains.locks = false":        `[Trains] has no key "locks"; it belongs under [Railway]`,
 		"[Train]\nEnabled = false":    `table "Train" holds only keys of [Trains]; name it [Trains]`,
 		"[Laesh]\nEnabled = false":    `table "Laesh" holds only keys of [Leash]; name it [Leash]`,
 		"[karts]\ntnt = false":        `table "karts" holds only keys of [Carts]; name it [Carts]`,
@@ -65,8 +66,16 @@ func TestSyntaxErrorsNameTheLine(t *testing.T) {
 	}
 }
 
-func TestUnquotedTextGetsAHint(t *testing.T) {
-	if _, err := parse("my.toml", []byte("Leash.Style = knot")); err == nil || !strings.Contains(err.Error(), "quotes") {
-		t.Errorf("got %v", err)
+func TestSyntaxErrorsSuggestTheCure(t *testing.T) {
+	for text, want := range map[string]string{
+		"Leash.Style = knot":             "straight quotes",
+		`World.Folder = "C:\Users\Sam"`:  "write / or \\\\",
+		`World.Folder = "D:\worlds"`:     "write / or \\\\",
+		"Server.Name = 'L'arrêt'":        `apostrophe in "double quotes"`,
+		"\nTrains.SpeedPenalty = 0,05\n": "with a point",
+	} {
+		if _, err := parse("my.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
 	}
 }

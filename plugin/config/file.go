@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 
 	"github.com/df-mc/dragonfly/server"
 	"github.com/dragonfly-trains/trains/plugin/internal/tomlfile"
@@ -35,15 +34,23 @@ func Read(path string) (File, error) {
 	return parse(path, data)
 }
 
+// Ignored describes each table and key of the file at path that [Read] passes over. In
+// a file that no host shares, those are mistakes.
+func Ignored(path string) ([]string, error) {
+	data, err := tomlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	_, d, err := decode(path, data)
+	return d.ignored, err
+}
+
 // parse is [Read] for the TOML in data, which errors call name.
 func parse(name string, data []byte) (File, error) {
-	document, err := tomlfile.Parse(name, data)
+	f, d, err := decode(name, data)
 	if err != nil {
 		return File{}, err
 	}
-	f := File{server.DefaultConfig(), Default()}
-	d := decoder{spelt: map[string]string{}}
-	d.table(reflect.ValueOf(&f).Elem(), document, "", "")
 	if len(d.problems) == 0 {
 		// Each key is sound by itself, which leaves the rules between keys.
 		err := f.Validate()

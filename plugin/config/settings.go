@@ -177,8 +177,7 @@ type Railway struct {
 	LockNewTrains bool
 }
 
-// Saving holds the settings for writing carts to disk. Unlike the other tables,
-// which /train reload applies, it takes effect only on a restart.
+// Saving holds the settings for writing carts to disk. They take effect only on a restart.
 type Saving struct {
 	// AutosaveSeconds is the time from one automatic save to the next.
 	AutosaveSeconds float64 `range:"0.05 86400"`
@@ -209,8 +208,21 @@ func Default() Settings {
 			NoTrainFallDamage:    true,
 			PushImmunity:         true,
 		},
-		Carts:   Carts{MaxPerChunk: 256, MaxPerWorld: 20000, TNT: true, Movement: Eased},
-		Railway: Railway{Unattended: true, MaxUnattended: 32, KeepDistance: true, Stations: true, Timetables: true, GiveWay: true, Freight: true, Cab: true, Driving: true, Display: true, Departures: true, Locks: true},
-		Saving:  Saving{AutosaveSeconds: 60},
+		Carts: Carts{MaxPerChunk: 256, MaxPerWorld: 20000, TNT: true, Movement: Eased},
+		Railway: Railway{
+			Unattended:    true,
+			MaxUnattended: 32,
+			KeepDistance:  true,
+			Stations:      true,
+			Timetables:    true,
+			GiveWay:       true,
+			Freight:       true,
+			Cab:           true,
+			Driving:       true,
+			Display:       true,
+			Departures:    true,
+			Locks:         true,
+		},
+		Saving: Saving{AutosaveSeconds: 60},
 	}
 }

@@ -25,6 +25,20 @@ func keyNames(table reflect.Type) []string {
 	return names
 }
 
+// tableWithKey returns the table of ours that has a key, if just one does.
+func tableWithKey(key string) (string, bool) {
+	var tables []string
+	for table := range reflect.TypeFor[Settings]().Fields() {
+		if slices.ContainsFunc(keyNames(table.Type), like(key)) {
+			tables = append(tables, table.Name)
+		}
+	}
+	if len(tables) != 1 {
+		return "", false
+	}
+	return tables[0], true
+}
+
 // intendedTable returns the table of ours that an unknown table was plainly
 // meant to be. Holding only our keys does not settle it, since a host may well
 // have a [Whitelist] with just Enabled: the name must be close too, or the keys

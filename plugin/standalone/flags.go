@@ -14,11 +14,10 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/dragonfly-trains/trains/plugin/internal/guard"
-	"github.com/dragonfly-trains/trains/plugin/internal/lang"
-
 	"github.com/df-mc/dragonfly/server"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/guard"
+	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 )
 
 // Flags are the options of the ready server.
@@ -53,7 +52,7 @@ func ParseFlags() (f Flags) {
 }
 
 // Read returns the settings in force: those of the file, with what f overrides.
-// Unless f is a check, a missing file is written first.
+// Unless f is a check, a missing file is written first. Names that are no setting are logged.
 func (f Flags) Read() (config.File, error) {
 	file, err := config.Read(f.Config)
 	if errors.Is(err, fs.ErrNotExist) && !f.Check {
@@ -64,6 +63,13 @@ func (f Flags) Read() (config.File, error) {
 	}
 	if err != nil {
 		return file, err
+	}
+	ignored, err := config.Ignored(f.Config)
+	if err != nil {
+		return file, err
+	}
+	for _, note := range ignored {
+		slog.Warn(f.Config + ": " + note)
 	}
 	_, port, err := net.SplitHostPort(file.Network.Address)
 	if err == nil {
@@ -80,9 +86,16 @@ func (f Flags) Read() (config.File, error) {
 	}
 	if f.Demo {
 		file.World.SaveData, file.Players.SaveData = false, false
-		file.Map.Address = cmp.Or(file.Map.Address, demoMapAddress)
 	}
+	f.Override(&file.Settings)
 	return file, nil
+}
+
+// Override changes those of the plugin's settings that f decides.
+func (f Flags) Override(s *config.Settings) {
+	if f.Demo {
+		s.Map.Address = cmp.Or(s.Map.Address, demoMapAddress)
+	}
 }
 
 // PrintMessages writes the messages that the language f.Messages lacks, as a language file.

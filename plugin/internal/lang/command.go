@@ -5,7 +5,7 @@ import "github.com/df-mc/dragonfly/server/block/cube"
 // Commands in general.
 var (
 	CommandDescription = text("command.description", "Inspects and controls minecart trains.")
-	UnknownCommand     = text1[string]("command.unknown", `There is no command {{printf "%q" .Name}}. Try /train.`, "Name")
+	UnknownCommand     = text1[string]("command.unknown", `There is no command {{printf "%q" .Name}}. Try /train help.`, "Name")
 	OperatorsOnly      = text("command.operatorsOnly", "You are not permitted to do that: it is for operators. /train help lists what you may do.")
 )
 
