@@ -98,8 +98,21 @@ func (c *column) encode(log *slog.Logger) []byte {
 		log.Error("save chunk: leaving out what cannot be encoded: " + err.Error())
 		d.Entities, d.BlockEntities = encodable(d.Entities), encodable(d.BlockEntities)
 		c.data, _ = marshal(d)
+		c.live = nil
 	}
 	return c.data
+}
+
+// release is open for the provider, which may keep the chunk. c must have been encoded.
+func (c *column) release(blocks world.BlockRegistry, dim world.Dimension, log *slog.Logger) (*chunk.Column, error) {
+	c.mu.Lock()
+	live := c.live
+	c.live = nil
+	c.mu.Unlock()
+	if live != nil {
+		return live, nil
+	}
+	return c.open(blocks, dim, log)
 }
 
 // open returns a copy of the chunk that c holds.

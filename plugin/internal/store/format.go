@@ -16,36 +16,37 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// These types are the stored form of a Record, as little-endian NBT. They stand apart from
-// the live ones so that no change to those can change what is stored by accident.
+// These types are the stored form of a Record, in the layout of pack.go. They stand apart from
+// the live ones so that no change to those can change what is stored by accident. Format 1 has
+// them as NBT, so their fields must keep their names.
 type (
 	recordData struct {
 		Carts []cartData
 		// Train has one entry for a train, and none for a loose cart.
-		Train []trainData `nbt:",omitempty"`
+		Train []trainData
 	}
 	cartData struct {
 		ID   int64
 		UUID [16]byte
 		Kind string
-		Name string   `nbt:",omitempty"`
-		Tags []string `nbt:",omitempty"`
+		Name string
+		Tags []string
 		Pos  []float64
 		// Deed has one entry for a cart that has an owner or a lock.
-		Deed []deedData `nbt:",omitempty"`
+		Deed []deedData
 
 		// Track has one entry for a cart on rails, and none for one off them.
-		Track        []spanData `nbt:",omitempty"`
-		Speed        float64    `nbt:",omitempty"`
-		Reversed     bool       `nbt:",omitempty"`
-		Vel, Heading []float64  `nbt:",omitempty"`
-		Grounded     bool       `nbt:",omitempty"`
-		Fall         float64    `nbt:",omitempty"`
+		Track        []spanData
+		Speed        float64
+		Reversed     bool
+		Vel, Heading []float64
+		Grounded     bool
+		Fall         float64
 
-		Items                      []map[string]any `nbt:",omitempty"`
-		Locked, Right              bool             `nbt:",omitempty"`
-		Damage                     float64          `nbt:",omitempty"`
-		Fuse, PortalWait, Unplaced int32            `nbt:",omitempty"`
+		Items                      []map[string]any
+		Locked, Right              bool
+		Damage                     float64
+		Fuse, PortalWait, Unplaced int32
 	}
 	// spanData is a piece of track. At is the odometer at its start in a trail, and
 	// the distance along it under a cart.
@@ -59,15 +60,15 @@ type (
 		Lit, Parked, Stopped bool
 		Spared               int64
 		Head                 float64
-		Trail                []spanData `nbt:",omitempty"`
-		Links                []linkData `nbt:",omitempty"`
+		Trail                []spanData
+		Links                []linkData
 
 		SignX, SignY, SignZ int32
 		CallAt              float64
 		Called, Standing    bool
 		Wait                int32
 
-		Journey []journeyData `nbt:",omitempty"`
+		Journey []journeyData
 	}
 	deedData struct {
 		Owner  [16]byte
@@ -79,7 +80,7 @@ type (
 	}
 )
 
-// encode returns the stored form of r. What NBT cannot hold, such as a text of over
+// encode returns the stored form of r. A stack that NBT cannot hold, as with a text of over
 // 32 kB, is logged and left out, or it would stop every cart from being saved.
 func (r *Record) encode(log *slog.Logger) []byte {
 	d := recordData{Carts: make([]cartData, len(r.Carts))}
@@ -89,17 +90,16 @@ func (r *Record) encode(log *slog.Logger) []byte {
 	if r.Train != nil {
 		d.Train = []trainData{encodeTrain(r.Train)}
 	}
-	data, err := marshal(d)
+	data, err := packRecord(&d)
 	if err != nil {
 		log.Error("save cart: leaving out what cannot be encoded: "+err.Error(), "ID", r.ID())
 		for i := range d.Carts {
-			c := &d.Carts[i]
-			c.Items, c.Tags = encodable(c.Items), encodable(c.Tags)
-			if _, err := marshal(c.Name); err != nil {
-				c.Name = ""
-			}
+			d.Carts[i].Items = encodable(d.Carts[i].Items)
 		}
-		data, _ = marshal(d)
+		for i := range d.Train {
+			d.Train[i].Journey = encodable(d.Train[i].Journey)
+		}
+		data, _ = packRecord(&d)
 	}
 	return data
 }
@@ -137,8 +137,9 @@ func encodeTrain(t *Train) trainData {
 		CallAt: call.At, Called: call.Called, Standing: call.Standing, Wait: int32(call.Wait),
 		Journey: encodeJourney(&t.Journey),
 	}
-	for _, s := range t.Rake.Trail.Spans {
-		d.Trail = append(d.Trail, encodeSpan(s.Piece, s.Start))
+	d.Trail = make([]spanData, len(t.Rake.Trail.Spans))
+	for i, s := range t.Rake.Trail.Spans {
+		d.Trail[i] = encodeSpan(s.Piece, s.Start)
 	}
 	for _, l := range t.Rake.Links {
 		d.Links = append(d.Links, linkData{l.At, l.OnTrail})
@@ -186,7 +187,7 @@ func (d *decoder) piece(s spanData) railphysics.Piece {
 
 func decodeRecord(data []byte) (*Record, error) {
 	var stored recordData
-	if err := unmarshal(data, &stored); err != nil {
+	if err := unpackRecord(data, &stored); err != nil {
 		return nil, err
 	}
 	var d decoder

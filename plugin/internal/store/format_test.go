@@ -3,6 +3,8 @@ package store
 import (
 	"log/slog"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -97,6 +99,37 @@ func TestRecordsKeepEveryField(t *testing.T) {
 	}
 }
 
+func TestPackedLayoutIsKept(t *testing.T) {
+	data, err := os.ReadFile(filepath.Join("testdata", "packed-record"))
+	must(t, err)
+	if got, err := decodeRecord(data); err != nil || !same(*got, samples()[0]) {
+		t.Errorf("it came back as %+v (%v)", got, err)
+	}
+	for n := range data {
+		if _, err := decodeRecord(data[:n]); err == nil {
+			t.Fatalf("its first %d bytes of %d were accepted", n, len(data))
+		}
+	}
+}
+
+func TestAlikeStacksAreStoredOnce(t *testing.T) {
+	stick, sword := item.NewStack(item.Stick{}, 1), item.NewStack(item.Sword{Tier: item.ToolTierIron}, 1)
+	want := []item.Stack{stick.Grow(63), sword, {}, stick.WithCustomName("Baton"), stick.Grow(4), sword.Damage(9), stick}
+	items := encodeStacks(want, quiet)
+	if got, sealed := decodeStacks(items, len(want)); len(items) != 4 || !slices.EqualFunc(got, want, item.Stack.Equal) || sealed != nil {
+		t.Errorf("%v came back as %v and %v", items, got, sealed)
+	}
+
+	items[0]["Name"] = "other:rod"
+	_, sealed := decodeStacks(items, len(want))
+	for _, data := range sealed {
+		data["Name"] = "minecraft:stick"
+	}
+	if got, _ := decodeStacks(slices.Concat(items[1:], sealed), len(want)); len(sealed) != 3 || !slices.EqualFunc(got, want, item.Stack.Equal) {
+		t.Errorf("sealed as %v, they came back as %v", sealed, got)
+	}
+}
+
 func TestImpossibleRecordsAreRefused(t *testing.T) {
 	for name, spoil := range map[string]func(r *Record){
 		"no carts":           func(r *Record) { r.Carts, r.Train = nil, nil },
@@ -128,7 +161,7 @@ func TestListLongerThanItsDataIsRefusedUnread(t *testing.T) {
 func TestWhatCannotBeEncodedSparesTheRest(t *testing.T) {
 	r, want := samples()[0], samples()[0]
 	long := strings.Repeat("x", 40_000)
-	r.Carts[2].Name, r.Carts[0].Tags = long, []vehicle.Tag{vehicle.Tag(long)}
+	r.Carts[2].Name, want.Carts[2].Name = long, long
 	r.Carts[1].Cargo[1] = item.NewStack(item.Stick{}, 1).WithCustomName(long)
 	r.Carts[1].Cargo[2] = item.NewStack(item.Stick{}, 1).WithValue("unregistered", struct{ A int }{})
 

@@ -143,7 +143,7 @@ func (s *Store) passColumns(columns map[chunkKey]*column) error {
 		if !ok {
 			return fmt.Errorf("chunk %v is of the unknown dimension %d", key.pos, key.dim)
 		}
-		col, err := held.open(s.blocks, dim, s.saver.log)
+		col, err := held.release(s.blocks, dim, s.saver.log)
 		if err != nil {
 			return err
 		}
