@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,7 @@ func TestLoad(t *testing.T) {
 	dir := folder(t, anyMapPort)
 	f.Must(os.Rename(f.Dir, dir+"/world"))
 
+	t.Setenv("GODEBUG", "gctrace=1")
 	p := serve(t, dir)
 	p.console("train stop all")
 	riders := make([]*bot.Bot, players)
@@ -44,6 +46,7 @@ func TestLoad(t *testing.T) {
 		// They are spread over ten towns by ten.
 		riders[i] = p.seat(fmt.Sprint("Player", i), ids[n.StationAt(i%5*2+1, i/5*5/2+1)])
 	}
+	before := p.mapped()
 	p.console("train start all")
 	frames := p.watchMap()
 
@@ -58,8 +61,8 @@ func TestLoad(t *testing.T) {
 		mean, slowest := tickRates(t, clock.Stop())
 		cores := float64(p.cpu()-used) / float64(*loadFor/spells)
 		p.console("train stats")
-		t.Logf("%v: %.2f ticks a second (%.1f over the slowest 20), %d MB resident, %.2f cores, %d map frames; %s",
-			*loadFor/spells*time.Duration(spell+1), mean, slowest, p.resident()>>20, cores, frames.Swap(0), p.await(`Overworld: .*`)[0])
+		t.Logf("%v: %.2f ticks a second (%.1f over the slowest 20), %s MB live, %d MB resident, %.2f cores, %d map frames; %s",
+			*loadFor/spells*time.Duration(spell+1), mean, slowest, p.liveHeap(), p.resident()>>20, cores, frames.Swap(0), p.await(`Overworld: .*`)[0])
 	}
 
 	for i, b := range riders {
@@ -68,8 +71,8 @@ func TestLoad(t *testing.T) {
 		}
 	}
 	running := 0
-	for _, train := range p.mapped() {
-		if train.Carts == 8 && train.Odometer > 0 {
+	for i, train := range p.mapped() {
+		if train.Carts == 8 && train.Odometer != before[i].Odometer {
 			running++
 		}
 	}
@@ -156,6 +159,12 @@ func (p *process) procField(file string, index int) (n int) {
 		n, _ = strconv.Atoi(fields[index])
 	}
 	return n
+}
+
+// liveHeap returns the megabytes that the last collection left, which p must have been told to print.
+func (p *process) liveHeap() string {
+	all := regexp.MustCompile(`->(\d+) MB, \d+ MB goal`).FindAllStringSubmatch(p.output(), -1)
+	return all[len(all)-1][1]
 }
 
 // resident returns the bytes of memory that p holds.
