@@ -12,7 +12,7 @@ const (
 	// workPerTick is the planning that a tick pays for, with workPerTrain more for each train up to
 	// maxWorkPerTick. workPerRequest is the most that one train may start. What goes over is made up
 	// in the ticks after.
-	workPerTick, workPerTrain, maxWorkPerTick, workPerRequest = 2000, 2, 8000, 12000
+	workPerTick, workPerTrain, maxWorkPerTick, workPerRequest = 2000, 3, 8000, 12000
 	// stallTicks is how long a train stands of its own accord before others plan around it.
 	stallTicks = 600
 )

@@ -145,7 +145,7 @@ func streetGrid(tb failer, side, trains int) *scenario {
 // BenchmarkGrid runs half an hour on a grid of 20 by 20. A train starves if it goes ten minutes without a call.
 func BenchmarkGrid(b *testing.B) {
 	const ticks, hungryTicks = 36_000, 12_000
-	for _, trains := range []int{10, 50, 100, 150, 200} {
+	for _, trains := range []int{20, 100, 200, 250, 300} {
 		b.Run(fmt.Sprint("trains-", trains), func(b *testing.B) {
 			for b.Loop() {
 				s := streetGrid(b, 20, trains)

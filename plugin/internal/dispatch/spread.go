@@ -75,7 +75,12 @@ func (d *Dispatcher) prepare(t *Train) bool {
 	if !d.spread(next, t.limit().to) {
 		return false
 	}
-	return len(next.serving) == 0 || d.spread(d.distancesTo(t, 1), stand{way: d.way(track.Way{Section: next.serving[0]})})
+	// Across a large network a plan ends short of the stop, and has no use for the one after.
+	far := len(next.entering) >= maxExact && d.ticksEitherWay(next, t.limit().to) > horizonTicks+detourTicks
+	if far || len(next.serving) == 0 {
+		return true
+	}
+	return d.spread(d.distancesTo(t, 1), stand{way: d.way(track.Way{Section: next.serving[0]})})
 }
 
 // spread extends f past s, and reports false if the work of this tick ran out first.

@@ -70,14 +70,19 @@ func TestLoad(t *testing.T) {
 			t.Errorf("player %d: error %v, faults %q, riding %v", i, err, b.Faults(), b.View().Self.Riding())
 		}
 	}
-	running := 0
+	whole, moved := 0, 0
 	for i, train := range p.mapped() {
-		if train.Carts == 8 && train.Odometer != before[i].Odometer {
-			running++
+		if train.Carts == 8 {
+			whole++
+		}
+		if train.Odometer != before[i].Odometer {
+			moved++
 		}
 	}
-	if running != trains {
-		t.Errorf("%d of %d trains are whole and have run", running, trains)
+	t.Logf("%d of %d trains are whole, and %d have moved", whole, trains, moved)
+	// They all ask for their first routes at once.
+	if whole != trains || moved != trains && *loadFor >= 2*time.Minute {
+		t.Fail()
 	}
 	p.stop(os.Interrupt)
 }
