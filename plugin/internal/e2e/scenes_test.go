@@ -22,7 +22,7 @@ func TestPlay(t *testing.T) {
 	}
 	s := newSite(t)
 	s.Trains.Handle(gaoler{})
-	playSideBySide(t, s, slices.Concat(ridingScenes, featureScenes, windowScenes, lookScenes, badPacketScenes))
+	playSideBySide(t, s, slices.Concat(ridingScenes, featureScenes, windowScenes, lookScenes, speedScenes, badPacketScenes))
 }
 
 func playSideBySide(t *testing.T, first *site, scenes []act) {
