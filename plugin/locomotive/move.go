@@ -60,6 +60,9 @@ func (e *engine) Halt() { e.halted = e.Active() }
 // MetEdge reports whether the last Move ended at the edge of the land that it was given.
 func (e *engine) MetEdge() bool { return e.step.Halted }
 
+// Bumped reports whether the locomotive ran into a body in the last Move.
+func (e *engine) Bumped() bool { return e.step.Bumped }
+
 // InView reports whether all of the train is in land that has a viewer, and free to move.
 func (e *engine) InView() bool {
 	return !slices.ContainsFunc(e.carts, func(c *vehicle.Cart) bool { return !c.Movable() })

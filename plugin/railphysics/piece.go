@@ -115,6 +115,15 @@ func (p Piece) trailing() bool { return p.Shape.Curved() && p.In() == opposite(p
 // Reverse returns the same track in the other direction.
 func (p Piece) Reverse() Piece { return NewPiece(p.Pos(), p.Shape, p.Out(), p.In()) }
 
+// Beyond returns the cell that p leads into.
+func (p Piece) Beyond() cube.Pos {
+	pos := p.Pos().Side(p.Out().Face())
+	if p.Shape.Climbs(p.Out()) {
+		return pos.Side(cube.FaceUp)
+	}
+	return pos
+}
+
 // Length returns the horizontal length of p: 1, or 0.7071 round a corner.
 func (p Piece) Length() float64 { return lines[p.path&63].length }
 

@@ -128,6 +128,10 @@ func (n *Needs) Update(tx *vehicle.Tx, s Scene) Verdict {
 			verdict = Wait
 		}
 	}
+	if t.Bumped() {
+		// It may have met a cart that is beside its track, and that gives way only in view.
+		n.want(tx, area{terrain.ChunkOf(cube.PosFromVec3(t.Locomotive().Position())), nearRadius, true})
+	}
 	if near(t, surveyed) {
 		verdict = Wait
 	}
@@ -264,10 +268,7 @@ func openEnd(tx *vehicle.Tx, s Scene) (end cell, open bool) {
 		return cell{}, false
 	}
 	last := &s.Ahead.Spans[len(s.Ahead.Spans)-1]
-	beyond := last.Pos().Side(last.Out().Face())
-	if last.Shape.Climbs(last.Out()) {
-		beyond = beyond.Side(cube.FaceUp)
-	}
+	beyond := last.Beyond()
 	return cell{terrain.ChunkOf(beyond), last.End()}, !tx.KnownLand().Cell(beyond).Is(railphysics.Solid)
 }
 

@@ -75,7 +75,7 @@ func (n *Needs) scanSpan(tx *vehicle.Tx, keeper *track.Keeper, s *railphysics.Sp
 		}
 	}
 	kind := land.Cell(pos).Kind
-	if kind == railphysics.Detector || kind == railphysics.Activator || n.trades && besideContainer(land, pos) {
+	if kind == railphysics.Detector || kind == railphysics.Activator || n.trades && besideHopper(land, pos) {
 		n.cells = append(n.cells, cellOf(s))
 	}
 	return true
@@ -90,12 +90,12 @@ func survey(tx *vehicle.Tx, keeper *track.Keeper, pos world.ChunkPos) (done bool
 	return !keeper.Surveying(pos)
 }
 
-func besideContainer(land vehicle.Land, pos cube.Pos) bool {
+func besideHopper(land vehicle.Land, pos cube.Pos) bool {
 	if !land.NearBlockEntity(pos) {
 		return false
 	}
 	for face := cube.FaceDown; face <= cube.FaceEast; face++ {
-		if land.Feature(pos.Side(face)) == terrain.Container {
+		if land.Feature(pos.Side(face)) == terrain.Hopper {
 			return true
 		}
 	}

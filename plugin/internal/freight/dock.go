@@ -27,7 +27,7 @@ func appendDocks(docks []dock, tx *vehicle.Tx, t *locomotive.Engine) []dock {
 		}
 		for face := cube.FaceDown; face <= cube.FaceEast; face++ {
 			pos := span.Pos().Side(face)
-			if tx.KnownLand().Feature(pos) != terrain.Container {
+			if tx.KnownLand().Feature(pos) != terrain.Hopper {
 				continue
 			}
 			if h, ok := tx.Block(pos).(block.Hopper); ok && (face == cube.FaceDown || h.Facing == face.Opposite()) {

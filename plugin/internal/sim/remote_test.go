@@ -16,11 +16,13 @@ import (
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
+	"github.com/dragonfly-trains/trains/plugin/internal/sim"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/dragonfly-trains/trains/plugin/trailer"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // remote runs test in a bubble, with a folder to build in. Time passes there in no time.
@@ -212,6 +214,63 @@ func TestRemoteTrainMeetsACartInItsWay(t *testing.T) {
 		w.AwaitCarts(2, 0)
 		if carts := w.Carts(); carts[0].Position().X() < 127 && carts[1].Position().X() < 127 || w.List()[0].Status != locomotive.Blocked {
 			t.Errorf("the carts are at %v and %v, and the train is %+v", carts[0].Position(), carts[1].Position(), w.List()[0])
+		}
+	})
+}
+
+func TestRemoteTrainPushesAsideACartThatFoulsItsTrack(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		w := f.Open()
+		track := w.Lay("E300")
+		w.Fill(testkit.At(75, -1, -6), testkit.At(120, -1, 6), block.Stone{})
+		w.Teleport(w.Cart(cart.Chest, track[80]), testkit.At(80, 0, 1).Vec3Middle().Sub(mgl64.Vec3{0, 0, 0.2}))
+		w.Step(5)
+		w.Train(track[4])
+
+		w = f.Unloading()
+		runFor(w, 30*time.Second)
+		if s := w.List()[0]; east(s) < 130 || w.ChunksLoaded() > 0 {
+			t.Errorf("the train is %+v, with %d chunks loaded", s, w.ChunksLoaded())
+		}
+	})
+}
+
+func TestRemoteTrainPushesTrailersLeftInItsWay(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		w := f.Open()
+		track := w.Lay("E600")
+		w.Train(track[4])
+		first := w.Train(track[40], cart.Minecart, cart.Chest)
+		w.Stock(first.Trailers()[1], item.NewStack(item.Diamond{}, 9))
+
+		w = f.Unloading()
+		runFor(w, 5*time.Second)
+		var left []*cart.Cart
+		w.Do(func(tx *world.Tx) {
+			train := sim.ServerOf(w.World).AllTrains(tx)[1]
+			left = train.Trailers()
+			train.Locomotive().Remove(tx)
+		})
+		runFor(w, 30*time.Second)
+		s := w.List()[0]
+		w.Do(func(*world.Tx) {
+			if east(s) < 150 || left[1].Dead() || left[1].Position().X() < s.Position.X() || testkit.ItemTotal(left[1].Inventory().Items()) != 9 {
+				t.Errorf("the train is %+v, and the chest cart is at %v with %v", s, left[1].Position(), left[1].Inventory())
+			}
+		})
+	})
+}
+
+func TestRemoteTrainLoadsNoLandForAChest(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		w := f.Open()
+		track := w.Lay("E200")
+		w.Container(track[40].Pos().Side(cube.FaceSouth), block.NewChest(), testkit.Coal(1))
+		w.Train(track[4], cart.Chest)
+
+		w = f.Unloading()
+		if chunks := runFor(w, 10*time.Second); chunks > 0 || east(w.List()[0]) < 50 {
+			t.Errorf("up to %d chunks were loaded for %+v", chunks, w.List()[0])
 		}
 	})
 }

@@ -20,8 +20,10 @@ const (
 	Fire
 	NetherPortal
 	EndPortal
+	// Container is any block but a Hopper that a hopper can draw from.
 	Container
 	Sign
+	Hopper
 )
 
 // describe works out the Info of b.
@@ -61,6 +63,8 @@ func describe(b world.Block) Info {
 		feature = NetherPortal
 	case block.EndPortal:
 		feature = EndPortal
+	case block.Hopper:
+		feature = Hopper
 	case block.Container, block.HopperExtractable:
 		feature = Container
 	case block.Sign:

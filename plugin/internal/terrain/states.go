@@ -19,14 +19,16 @@ const (
 	featureShift = 14
 	copperShift  = 17
 	wetShift     = 20
-	infoBits     = 21
+	// hopperShift holds the highest bit of the feature.
+	hopperShift = 21
+	infoBits    = 22
 )
 
 // Air is the Info of an empty cell.
 const Air = Info(railphysics.Loaded) << traitsShift
 
 func newInfo(cell railphysics.Cell, feature Feature, copper railphysics.Copper) Info {
-	i := Info(cell.Kind) | Info(cell.Shape)<<shapeShift | Info(cell.Traits)<<traitsShift | Info(feature)<<featureShift
+	i := Info(cell.Kind) | Info(cell.Shape)<<shapeShift | Info(cell.Traits)<<traitsShift | Info(feature&7)<<featureShift | Info(feature>>3)<<hopperShift
 	if cell.On {
 		i |= 1 << onShift
 	}
@@ -47,14 +49,14 @@ func (i Info) Rail() railphysics.Rail {
 func (i Info) IsRail() bool { return i&7 != 0 }
 
 // Feature returns the feature of the block.
-func (i Info) Feature() Feature { return Feature(i >> featureShift & 7) }
+func (i Info) Feature() Feature { return Feature(i>>featureShift&7 | i>>hopperShift&1<<3) }
 
 // Copper returns the age of a copper block, or of the one that a rail lies on.
 func (i Info) Copper() railphysics.Copper { return railphysics.Copper(i >> copperShift & 7) }
 
 // OnBed returns i with the copper under it, and whether it stands in water.
 func (i Info) OnBed(copper railphysics.Copper, wet bool) Info {
-	i = i&(1<<copperShift-1) | Info(copper)<<copperShift
+	i = i&^(7<<copperShift|1<<wetShift) | Info(copper)<<copperShift
 	if wet {
 		i |= 1 << wetShift
 	}

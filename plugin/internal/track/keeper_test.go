@@ -74,9 +74,9 @@ func TestFixturesAtTheLineAreRememberedAndOtherBlocksAreNot(t *testing.T) {
 		feature terrain.Feature
 		kept    bool
 	}{
-		{block.NewHopper(), cube.Pos{0, -1, 0}, terrain.Container, true},
+		{block.NewHopper(), cube.Pos{0, -1, 0}, terrain.Hopper, true},
 		{block.NewChest(), cube.Pos{0, 1, 0}, terrain.Container, true},
-		{block.NewHopper(), cube.Pos{0, 0, 1}, terrain.Container, true},
+		{block.NewHopper(), cube.Pos{0, 0, 1}, terrain.Hopper, true},
 		{block.Lava{Depth: 8}, cube.Pos{0, 0, -1}, terrain.Lava, true},
 		{block.Portal{Axis: cube.X}, cube.Pos{0, 0, 1}, terrain.NetherPortal, true},
 		{block.Cactus{}, cube.Pos{0, 0, 1}, terrain.Nothing, true},

@@ -125,7 +125,7 @@ func (h *hopper) drawFromCart(tx *Tx, c *Cart, l leg) bool {
 // drawFromBlock takes one item from the container over the cell of x, and reports whether it did.
 func (h *hopper) drawFromBlock(tx *Tx, x *crossing) bool {
 	pos := x.cell.Side(cube.FaceUp)
-	if tx.Carts.land.Feature(pos) != terrain.Container || x.cart.tradesAtStops() {
+	if f := tx.Carts.land.Feature(pos); f != terrain.Container && f != terrain.Hopper || x.cart.tradesAtStops() {
 		return false
 	}
 	// A block does not say when its contents change, and going through them is slow.

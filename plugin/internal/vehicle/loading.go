@@ -34,7 +34,7 @@ func (tx *Tx) UnloadAt(pos cube.Pos, hopper *inventory.Inventory) bool {
 // containersAt returns the container carts that overlap the cell at pos, from the
 // nearest to its middle. The slice is good until the next search.
 func (tx *Tx) containersAt(pos cube.Pos) []*Cart {
-	carts := tx.Carts.Within(cube.Box(0, 0, 0, 1, 1, 1).Translate(pos.Vec3()))
+	carts := tx.Carts.Within(cellBox(pos))
 	carts = slices.DeleteFunc(carts, func(c *Cart) bool { return c.behaviour.cargo() == nil })
 	offset := func(c *Cart) float64 { return c.body.Pos.Sub(pos.Vec3Middle()).LenSqr() }
 	slices.SortStableFunc(carts, func(a, b *Cart) int { return cmp.Compare(offset(a), offset(b)) })
@@ -71,7 +71,7 @@ func (b *container) meetHoppers(tx *Tx, x *crossing) {
 	}
 	for _, face := range cube.Faces() {
 		at := x.cell.Side(face)
-		if r.land.Feature(at) != terrain.Container {
+		if r.land.Feature(at) != terrain.Hopper {
 			continue
 		}
 		hopper, ok := r.land.Block(at).(block.Hopper)
