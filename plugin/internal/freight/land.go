@@ -31,6 +31,17 @@ type smeltery struct {
 	until int64
 }
 
+// Smelteries are the places whose furnaces one train keeps at work, oldest first.
+type Smelteries []smeltery
+
+// Add adds others, in the place of any that are the same.
+func (s *Smelteries) Add(others Smelteries) {
+	for _, o := range others {
+		*s = append(slices.DeleteFunc(*s, func(old smeltery) bool { return old.chunk == o.chunk }), o)
+	}
+	*s = slices.Delete(*s, 0, max(len(*s)-maxSmelteries, 0))
+}
+
 // landInView reports whether all that t could trade with is loaded and ticking.
 func landInView(tx *vehicle.Tx, t *locomotive.Engine) bool {
 	for _, c := range t.Carts() {
@@ -55,14 +66,14 @@ func (t *Trade) KeepStop(tx *vehicle.Tx, train *locomotive.Engine, needs *chunkl
 	}
 }
 
-// KeepSmelteries asks for the land of the stops whose furnaces are still at work. Unloaded, they
-// would smelt nothing until the train came back.
-func (t *Trade) KeepSmelteries(tx *vehicle.Tx, needs *chunkloader.Needs) {
-	if len(t.smelteries) > 0 && tx.Tick()%vehicle.TicksPerSecond == 0 {
-		t.smelteries = slices.DeleteFunc(t.smelteries, func(s smeltery) bool { return tx.Tick() > s.until || !smelting(tx, s.chunk) })
+// Keep asks for the land of those whose furnaces are still at work, and drops the rest. Unloaded,
+// they would smelt nothing until the train came back.
+func (s *Smelteries) Keep(tx *vehicle.Tx, needs *chunkloader.Needs) {
+	if len(*s) > 0 && tx.Tick()%vehicle.TicksPerSecond == 0 {
+		*s = slices.DeleteFunc(*s, func(at smeltery) bool { return tx.Tick() > at.until || !smelting(tx, at.chunk) })
 	}
-	for _, s := range t.smelteries {
-		needs.Add(tx, terrain.Corner(tx.Tx, s.chunk))
+	for _, at := range *s {
+		needs.Add(tx, terrain.Corner(tx.Tx, at.chunk))
 	}
 }
 
@@ -79,10 +90,8 @@ func (t *Trade) noteSmelteries(tx *vehicle.Tx, train *locomotive.Engine) (found 
 		found = true
 		// Dragonfly does not notice what a furnace does to its slots.
 		terrain.MarkAround(tx.Tx, terrain.Corner(tx.Tx, chunk))
-		t.smelteries = slices.DeleteFunc(t.smelteries, func(s smeltery) bool { return s.chunk == chunk })
-		t.smelteries = append(t.smelteries, smeltery{chunk, tx.Tick() + tendTicks})
+		t.Smelteries.Add(Smelteries{{chunk, tx.Tick() + tendTicks}})
 	}
-	t.smelteries = slices.Delete(t.smelteries, 0, max(len(t.smelteries)-maxSmelteries, 0))
 	return found
 }
 

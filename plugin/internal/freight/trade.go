@@ -36,7 +36,7 @@ type Stop interface {
 type Trade struct {
 	progress
 	docks      []dock
-	smelteries []smeltery
+	Smelteries Smelteries
 }
 
 // progress is how a step is going.

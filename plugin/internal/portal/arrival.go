@@ -32,16 +32,26 @@ type reservation struct {
 	claimed, released atomic.Bool
 }
 
-func (b *reservation) claim() bool { return b.claimed.CompareAndSwap(false, true) }
-func (b *reservation) release()    { b.released.Store(true) }
+func (r *reservation) claim() bool { return r.claimed.CompareAndSwap(false, true) }
+func (r *reservation) release()    { r.released.Store(true) }
 
 func chunkAt(pos mgl64.Vec3) world.ChunkPos { return terrain.ChunkOf(cube.PosFromVec3(pos)) }
 
-// expire drops the reservations that are over. It comes before arrivals are taken in, so that
+// reserve keeps room for a cart that is to arrive as body.
+func (g *Gateway) reserve(body railphysics.Body) *reservation {
+	r := &reservation{body: body, given: time.Now()}
+	g.reservations = append(g.reservations, r)
+	return r
+}
+
+// Expire drops the reservations that are over. It comes before arrivals are taken in, so that
 // a cart on its way is never missed by both counts.
-func (g *Gateway) expire() {
-	g.reservations = slices.DeleteFunc(g.reservations, func(b *reservation) bool {
-		return b.released.Load() || time.Since(b.given) > reservationLife && b.claim()
+func (g *Gateway) Expire() {
+	if len(g.reservations) == 0 {
+		return
+	}
+	g.reservations = slices.DeleteFunc(g.reservations, func(r *reservation) bool {
+		return r.released.Load() || time.Since(r.given) > reservationLife && r.claim()
 	})
 	g.holds = slices.DeleteFunc(g.holds, func(h *hold) bool {
 		over := !slices.Contains(g.reservations, h.lead)
@@ -54,7 +64,6 @@ func (g *Gateway) expire() {
 
 // receive answers requests from another world, as far as one turn allows.
 func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
-	g.expire()
 	tx := g.Enter(worldTx)
 	g.finder.Begin(worldTx)
 	left := cartsPerTurn
@@ -72,8 +81,7 @@ func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
 				r.full = true
 				break
 			}
-			b := &reservation{body: body, given: time.Now()}
-			r.reservations, g.reservations = append(r.reservations, b), append(g.reservations, b)
+			r.reservations = append(r.reservations, g.reserve(body))
 			left--
 		}
 		if len(r.reservations) > 0 {
@@ -82,39 +90,30 @@ func (g *Gateway) receive(worldTx *world.Tx, requests []request) {
 	}
 }
 
+// Reserved returns the places that are kept for carts on their way from other worlds.
+func (g *Gateway) Reserved() (places []mgl64.Vec3) {
+	for _, r := range g.reservations {
+		places = append(places, r.body.Pos)
+	}
+	return places
+}
+
 // room returns where a cart that comes out of a portal as b can be put, if anywhere.
 func (g *Gateway) room(tx *vehicle.Tx, b railphysics.Body) (railphysics.Body, bool) {
-	if tx.Carts.Len()+len(g.reservations) >= tx.Rules.Carts.MaxPerWorld {
+	if !tx.WorldTakes(1) {
 		return b, false
 	}
 	if !b.OnRails {
-		pile := tx.Carts.InColumn(b.Pos) + g.expected(func(pos mgl64.Vec3) bool { return pos == b.Pos })
-		return b, pile < maxPile && g.takes(tx, chunkAt(b.Pos))
-	}
-	b, ok := firstFree(tx.LoadedLand(g.finder.Load), b, func(box cube.BBox) bool { return taken(tx, box, g.reservations) })
-	return b, ok && g.takes(tx, chunkAt(b.Pos))
-}
-
-// taken reports whether a cart is in box, or one of reservations is for a place there.
-func taken(tx *vehicle.Tx, box cube.BBox, reservations []*reservation) bool {
-	return len(tx.Carts.Within(box)) > 0 ||
-		slices.ContainsFunc(reservations, func(r *reservation) bool { return railphysics.Box(r.body.Pos).IntersectsWith(box) })
-}
-
-// takes reports whether the chunk at pos has room for one more cart.
-func (g *Gateway) takes(tx *vehicle.Tx, pos world.ChunkPos) bool {
-	coming := g.expected(func(at mgl64.Vec3) bool { return chunkAt(at) == pos })
-	return tx.Carts.InChunk(pos)+coming < tx.Rules.Carts.MaxPerChunk
-}
-
-// expected returns the number of reservations at the places that match is true for.
-func (g *Gateway) expected(match func(mgl64.Vec3) bool) (n int) {
-	for _, b := range g.reservations {
-		if match(b.body.Pos) {
-			n++
+		pile := tx.Carts.InColumn(b.Pos)
+		for _, r := range g.reservations {
+			if r.body.Pos == b.Pos {
+				pile++
+			}
 		}
+		return b, pile < maxPile && tx.ChunkTakes(chunkAt(b.Pos), 1)
 	}
-	return n
+	b, ok := firstFree(tx.LoadedLand(g.finder.Load), b, tx.Occupied)
+	return b, ok && tx.ChunkTakes(chunkAt(b.Pos), 1)
 }
 
 // firstFree moves b along its track to the first place that is not taken.
@@ -141,7 +140,7 @@ func (g *Gateway) Emerge(tx *vehicle.Tx, c *vehicle.Cart) {
 	b, ok := firstFree(tx.KnownLand(), *c.Body(), func(box cube.BBox) bool {
 		return slices.ContainsFunc(tx.Carts.Within(box), func(other *vehicle.Cart) bool { return other != c })
 	})
-	if pos := chunkAt(b.Pos); ok && b.Pos != c.Position() && (pos == chunkAt(c.Position()) || g.takes(tx, pos)) {
+	if pos := chunkAt(b.Pos); ok && b.Pos != c.Position() && (pos == chunkAt(c.Position()) || tx.ChunkTakes(pos, 1)) {
 		c.Place(b.Piece, b.Along, b.Speed)
 	}
 }

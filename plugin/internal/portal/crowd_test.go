@@ -1,6 +1,7 @@
 package portal_test
 
 import (
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -138,6 +139,43 @@ func TestCartsWaitInAPortalForRoom(t *testing.T) {
 				want(c.sent - c.comes - 1)
 			})
 		}
+	}
+}
+
+func TestRoomKeptForAnArrivalIsNotGivenAway(t *testing.T) {
+	for want, c := range map[error]struct {
+		limit testkit.Option
+		rail  int
+	}{
+		cart.ErrOccupied:  {func(*config.Settings) {}, 0},
+		cart.ErrChunkFull: {func(s *config.Settings) { s.Carts.MaxPerChunk = 1 }, 3},
+		cart.ErrWorldFull: {func(s *config.Settings) { s.Carts.MaxPerWorld = 1 }, 30},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			here, there := linked(t, world.Config{Dim: world.Nether}, c.limit)
+			there.Portal(testkit.At(0, 0, 0), cube.Z)
+			track := there.LayAt(testkit.At(1, 0, 0), "E40")
+			traveller := abreast(here, 1, block.Portal{Axis: cube.Z})[0]
+			var refusals []error
+			for i := 0; i < 60 && !traveller.Dead(); i++ {
+				there.Do(func(tx *world.Tx) {
+					if placed, err := there.Trains.SpawnCart(tx, cart.Minecart, track[c.rail].Pos(), cube.East); err == nil {
+						placed.Remove(tx)
+					} else {
+						refusals = append(refusals, err)
+					}
+				})
+				// The far world answers between two ticks of this one.
+				busy := make(chan struct{})
+				there.World.Do(func(*world.Tx) { <-busy })
+				here.Step(1)
+				close(busy)
+				synctest.Wait()
+			}
+			if !traveller.Dead() || !slices.Equal(refusals, []error{want}) {
+				t.Errorf("carts were refused with %v, want %v; the traveller has left: %v", refusals, want, traveller.Dead())
+			}
+		})
 	}
 }
 

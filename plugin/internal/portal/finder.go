@@ -59,7 +59,7 @@ func (f *Finder) Begin(tx *world.Tx) {
 // is asked to load it in the background, as far as the turn allows.
 func (f *Finder) Load(pos cube.Pos) bool {
 	chunk := terrain.ChunkOf(pos)
-	if f.loaded(chunk) {
+	if terrain.Loaded(f.tx, chunk) {
 		delete(f.asked, chunk)
 		return true
 	}
@@ -73,7 +73,7 @@ func (f *Finder) Load(pos cube.Pos) bool {
 	defer l.Close(f.tx)
 	l.Move(f.tx, pos.Vec3())
 	l.Load(f.tx, 1)
-	return f.loaded(chunk)
+	return terrain.Loaded(f.tx, chunk)
 }
 
 // loadBetween is Load for all the chunks between two corners.
@@ -87,15 +87,10 @@ func (f *Finder) loadBetween(low, high cube.Pos) bool {
 	return all
 }
 
-func (f *Finder) loaded(chunk world.ChunkPos) bool {
-	_, ok := f.tx.BlockLoaded(terrain.Corner(f.tx, chunk))
-	return ok
-}
-
 // readSave spends a read, if it must, to learn whether a chunk is bare: unloaded, and saved
 // with no portal blocks. ok is false if the turn has no read left to tell.
 func (f *Finder) readSave(chunk world.ChunkPos) (bare, ok bool) {
-	if f.loaded(chunk) {
+	if terrain.Loaded(f.tx, chunk) {
 		delete(f.saved, chunk)
 		return false, true
 	}

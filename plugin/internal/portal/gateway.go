@@ -41,9 +41,6 @@ type Gateway struct {
 
 // Tick takes on the carts that have entered portals, and sends through those that can go.
 func (g *Gateway) Tick(tx *vehicle.Tx) {
-	if len(g.holds) > 0 {
-		g.expire()
-	}
 	if len(g.scouts) > 0 && g.scouts[0].advance() {
 		g.scouts = slices.Delete(g.scouts, 0, 1)
 	}

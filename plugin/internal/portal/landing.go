@@ -3,7 +3,6 @@ package portal
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/world"
@@ -52,7 +51,6 @@ type hold struct {
 // find answers l, as far as one turn of the far world allows.
 func (l *landing) find(worldTx *world.Tx) {
 	g := l.dest
-	g.expire()
 	tx := g.Enter(worldTx)
 	g.finder.Begin(worldTx)
 	var exit Exit
@@ -75,7 +73,7 @@ func (l *landing) find(worldTx *world.Tx) {
 		l.refusal = l.reserve(tx)
 	case railphysics.Unloaded:
 		l.outcome = Pending
-		g.finder.Load(beyond(l.trail.Spans[len(l.trail.Spans)-1].Piece))
+		g.finder.Load(l.trail.Spans[len(l.trail.Spans)-1].Beyond())
 	default:
 		l.refusal.kind = locomotive.FarTrackShort
 	}
@@ -117,24 +115,25 @@ func (l *landing) lay(land railphysics.World, first railphysics.Piece) railphysi
 // reserve keeps the track of l for its train, or returns why it cannot.
 func (l *landing) reserve(tx *vehicle.Tx) refusal {
 	g, blocked := l.dest, refusal{kind: locomotive.FarTrackBlocked}
-	if tx.Carts.Len()+len(g.reservations)+l.carts > tx.Rules.Carts.MaxPerWorld {
+	if !tx.WorldTakes(l.carts) {
 		return blocked
 	}
 	h := &hold{}
 	if id, ok := g.Line.Hold(&h.claims, l.id, l.trail.Spans); !ok {
 		return refusal{blocker: id}
 	}
-	before := len(g.reservations)
+	inChunk := map[world.ChunkPos]int{}
 	for i := range l.carts {
-		body := BodyOn(&l.trail, i)
-		if taken(tx, railphysics.Box(body.Pos), g.reservations[:before]) || !g.takes(tx, chunkAt(body.Pos)) {
-			g.reservations = slices.Delete(g.reservations, before, len(g.reservations))
+		pos := BodyOn(&l.trail, i).Pos
+		inChunk[chunkAt(pos)]++
+		if tx.Occupied(railphysics.Box(pos)) || !tx.ChunkTakes(chunkAt(pos), inChunk[chunkAt(pos)]) {
 			g.Line.Release(&h.claims)
 			return blocked
 		}
-		g.reservations = append(g.reservations, &reservation{body: body, given: time.Now()})
 	}
-	l.reservations = slices.Clone(g.reservations[before:])
+	for i := range l.carts {
+		l.reservations = append(l.reservations, g.reserve(BodyOn(&l.trail, i)))
+	}
 	h.lead, g.holds = l.reservations[0], append(g.holds, h)
 	// A trail ends with the piece that its locomotive is on.
 	l.trail.Spans = slices.DeleteFunc(l.trail.Spans, func(s railphysics.Span) bool { return s.Start > l.trail.Head })

@@ -71,7 +71,7 @@ func (p *Passage) Plan(tx *vehicle.Tx, t *locomotive.Engine, ahead *headway.Look
 // sight reports whether the track that ends with last leads into a Nether portal, lit or not.
 func (p *Passage) sight(tx *vehicle.Tx, last railphysics.Span) bool {
 	if !p.sighted || p.last.Piece != last.Piece {
-		pos := beyond(last.Piece)
+		pos := last.Beyond()
 		floor, _ := tx.BlockLoaded(pos.Side(cube.FaceDown))
 		_, framed := floor.(block.Obsidian)
 		if !lit(tx, pos) && (!framed || tx.KnownLand().Cell(pos).Is(railphysics.Solid)) {
@@ -80,15 +80,6 @@ func (p *Passage) sight(tx *vehicle.Tx, last railphysics.Span) bool {
 	}
 	p.last, p.sighted = last, true
 	return true
-}
-
-// beyond returns the cell that p leads into.
-func beyond(p railphysics.Piece) cube.Pos {
-	pos := p.Pos().Side(p.Out().Face())
-	if p.Shape.Climbs(p.Out()) {
-		return pos.Side(cube.FaceUp)
-	}
-	return pos
 }
 
 func lit(tx *vehicle.Tx, pos cube.Pos) bool {
@@ -100,7 +91,7 @@ func (p *Passage) Problem() locomotive.Problem {
 	if p.refusal.kind == locomotive.NoProblem {
 		return locomotive.Problem{}
 	}
-	return locomotive.Problem{Kind: p.refusal.kind, Pos: beyond(p.last.Piece)}
+	return locomotive.Problem{Kind: p.refusal.kind, Pos: p.last.Beyond()}
 }
 
 // Idle reports whether Serve has nothing to do.
@@ -132,7 +123,7 @@ func (p *Passage) Serve(tx *vehicle.Tx, from *Gateway, t *locomotive.Engine, tra
 		switch {
 		case !ready:
 			p.asked = nil
-		case !lit(tx, beyond(p.last.Piece)):
+		case !lit(tx, p.last.Beyond()):
 			p.asked, p.refusal = nil, refusal{kind: locomotive.PortalOut}
 		case tx.Tick() >= p.resume:
 			p.ask(tx, from, t, traveller)
@@ -155,7 +146,7 @@ func (p *Passage) Serve(tx *vehicle.Tx, from *Gateway, t *locomotive.Engine, tra
 	case !ready || l.last != p.last.Piece || l.carts != len(t.Carts()):
 	case l.refusal != refusal{}:
 		p.refuse(tx, l.refusal)
-	case lit(tx, beyond(l.last)) && l.reservations[0].claim():
+	case lit(tx, l.last.Beyond()) && l.reservations[0].claim():
 		traveller.Cross(tx, l.dest, l.trail)
 	}
 }
@@ -170,7 +161,7 @@ func (p *Passage) ask(tx *vehicle.Tx, from *Gateway, t *locomotive.Engine, trave
 		}
 		last := p.last.Piece
 		p.asked = &landing{dest: dest, id: t.Locomotive().ID(), carts: len(t.Carts()), last: last, aim: traveller.Aim(last)}
-		p.asked.search.Link = LinkFrom(beyond(last), from.World.Dimension(), dest.World.Dimension())
+		p.asked.search.Link = LinkFrom(last.Beyond(), from.World.Dimension(), dest.World.Dimension())
 	}
 	l := p.asked
 	p.turn = l.dest.World.Do(l.find)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
@@ -91,6 +92,41 @@ func TestTrackBeyondAPortalIsFound(t *testing.T) {
 	train := mail(r.overworld, 20, cube.East)
 	r.route(r.overworld, train, "East; West")
 	r.until(3000, "it gets there", func() bool { return r.served(train, 1, "East") })
+}
+
+func TestFurnacesWorkOnOnceTheirTrainHasCrossed(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
+		r := newRealm(t)
+		r.overworld.Lay("E60")
+		r.overworld.Portal(at(60, 0), cube.Z)
+		r.nether.Portal(at(0, 0), cube.Z)
+		r.nether.LayAt(at(1, 0), "E40")
+		station(r.overworld, 20, "Smelter")
+		station(r.nether, 30, "Fortress")
+		furnace := at(20, 0).Add(cube.Pos{0, -2})
+		r.overworld.Container(furnace.Side(cube.FaceUp), testkit.Hopper(cube.FaceDown))
+		r.overworld.Container(furnace, block.NewFurnace(cube.North), item.Stack{}, testkit.Coal(1))
+		r.survey()
+		train := r.overworld.Train(railphysics.NewPiece(at(12, 0), railphysics.EastWest, cube.West, cube.East), cart.Chest)
+		r.overworld.Stock(train.Trailers()[0], item.NewStack(item.RawIron{}, 6))
+		r.route(r.overworld, train, "Smelter: unload; Fortress: 3600")
+
+		r.unloading()
+		r.overworld.SetTickRange(6)
+		time.Sleep(30 * time.Second)
+		if len(r.nether.List()) != 1 {
+			t.Fatalf("the train is %+v", r.overworld.List())
+		}
+		time.Sleep(70 * time.Second)
+		if n := r.overworld.ChunksLoaded(); n > 0 || r.overworld.Stats().Unattended > 0 {
+			t.Errorf("%d chunks are loaded after the furnace has gone out", n)
+		}
+		r.overworld.Do(func(tx *world.Tx) {
+			if got := tx.Block(furnace).(block.Furnace).Inventory(tx, furnace).Items(); testkit.Count(got, item.IronIngot{}) != 6 {
+				t.Errorf("the furnace holds %v", got)
+			}
+		})
+	})
 }
 
 func TestRouteTakesPortalsOnlyWhereTheyAreQuicker(t *testing.T) {

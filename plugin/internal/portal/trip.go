@@ -67,8 +67,8 @@ type request struct {
 // join puts t at the back of the queue for link.
 func (x *crossing) join(t *trip, link Link) {
 	// A queue that all have left may hold an answer of any age.
-	i := slices.IndexFunc(x.queues, func(l *queue) bool {
-		return l.link == link && slices.ContainsFunc(l.trips, func(t *trip) bool { return !t.over() })
+	i := slices.IndexFunc(x.queues, func(q *queue) bool {
+		return q.link == link && slices.ContainsFunc(q.trips, func(t *trip) bool { return !t.over() })
 	})
 	if i < 0 {
 		i, x.queues = len(x.queues), append(x.queues, &queue{link: link, search: Search{Link: link}})
@@ -78,24 +78,24 @@ func (x *crossing) join(t *trip, link Link) {
 
 // prune drops the trips that are over, and the queues that have no others.
 func (x *crossing) prune(tx *vehicle.Tx) {
-	x.queues = slices.DeleteFunc(x.queues, func(l *queue) bool {
-		for _, t := range l.trips {
+	x.queues = slices.DeleteFunc(x.queues, func(q *queue) bool {
+		for _, t := range q.trips {
 			// The wait may be long, and the portal be put out meanwhile.
 			if (tx.Tick()+t.cart.ID())%retryTicks == 0 && t.cart.InView() && !touchesPortal(tx.KnownLand(), t.cart) {
 				t.end()
 			}
 		}
-		l.trips = slices.DeleteFunc(l.trips, (*trip).over)
-		return len(l.trips) == 0
+		q.trips = slices.DeleteFunc(q.trips, (*trip).over)
+		return len(q.trips) == 0
 	})
 }
 
 // ask gives the far world a turn for the queues that are due.
 func (x *crossing) ask(tick int64) {
 	var requests []request
-	for _, l := range x.queues {
-		if l.resume <= tick && len(requests) < queuesPerTurn {
-			requests = append(requests, request{queue: l, trips: slices.Clone(l.trips[:min(len(l.trips), cartsPerTurn)])})
+	for _, q := range x.queues {
+		if q.resume <= tick && len(requests) < queuesPerTurn {
+			requests = append(requests, request{queue: q, trips: slices.Clone(q.trips[:min(len(q.trips), cartsPerTurn)])})
 		}
 	}
 	if len(requests) == 0 {
@@ -115,12 +115,12 @@ func (x *crossing) collect(tx *vehicle.Tx, from *Gateway) {
 	requests, failed := x.requests, x.turn.Err() != nil
 	x.requests, x.turn = nil, nil
 	for _, r := range requests {
-		for i, b := range r.reservations {
-			if t := r.trips[i]; !failed && !t.over() && b.claim() {
+		for i, kept := range r.reservations {
+			if t := r.trips[i]; !failed && !t.over() && kept.claim() {
 				t.end()
-				from.Transfer(tx, t.cart, x.dest, b.body)
+				from.Transfer(tx, t.cart, x.dest, kept.body)
 			}
-			b.release()
+			kept.release()
 		}
 		if r.full {
 			r.queue.resume = tx.Tick() + retryTicks

@@ -55,8 +55,11 @@ func (j *Journey) KeepLand(tx *vehicle.Tx, needs *chunkloader.Needs) {
 	if j.Trading() {
 		j.trade.KeepStop(tx, j.engine, needs)
 	}
-	j.trade.KeepSmelteries(tx, needs)
+	j.trade.Smelteries.Keep(tx, needs)
 }
+
+// Smelteries returns the places whose furnaces the train keeps at work.
+func (j *Journey) Smelteries() freight.Smelteries { return j.trade.Smelteries }
 
 // platform is a Journey as the freight.Stop at which its train stands.
 type platform Journey

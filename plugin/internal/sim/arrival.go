@@ -65,6 +65,7 @@ func (w *World) enter(worldTx *world.Tx) *vehicle.Tx {
 		tx.ChunkLoaded(pos)
 		guard.KeepDropsNear(worldTx, pos)
 	}
+	w.portals.Expire()
 	for _, rec := range w.ledger.TakeArrivals() {
 		w.restore(tx, rec)
 	}

@@ -130,6 +130,11 @@ func (s *Server) Stats(tx *world.Tx) (stats Stats) {
 			stats.Unattended++
 		}
 	}
+	for _, s := range w.smelteries {
+		if s.ticket.Held() {
+			stats.Unattended++
+		}
+	}
 	if stats.Carts > 0 || w.clock.wanted.Load() {
 		stats.Tick = w.cost
 	}

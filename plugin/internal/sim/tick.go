@@ -80,8 +80,9 @@ func (w *World) apply(tx *vehicle.Tx) {
 
 // publish tells viewers what has happened, and asks for the land and the tick that come next.
 func (w *World) publish(tx *vehicle.Tx) {
-	waiting := w.track.Pending() || w.arriving.any.Load() || w.portals.Busy() || w.routing.Charting()
-	busy, holdsLand := waiting || w.track.Watching(), false
+	holdsLand := w.keepSmelteries(tx)
+	waiting := holdsLand || w.track.Pending() || w.arriving.any.Load() || w.portals.Busy() || w.routing.Charting()
+	busy := waiting || w.track.Watching()
 	for _, t := range w.awake {
 		t.ShowLeashes(tx)
 		t.display.Update(tx, &t.Engine, &t.journey)

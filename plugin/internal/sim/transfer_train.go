@@ -60,6 +60,7 @@ func (t *train) Cross(tx *vehicle.Tx, to *portal.Gateway, trail railphysics.Trai
 	rec := record(t.Locomotive())
 	lineUp(&rec, trail)
 	permit := t.journey.HandOver(dest.routing)
+	w.takeSmelteries(t)
 	t.Discard(tx)
 	w.ledger.Transfer(&rec, dest.ledger)
 	dest.carts.World().Do(func(tx *world.Tx) {

@@ -34,7 +34,8 @@ type World struct {
 	trains []*train
 	byID   map[int64]*train
 	// awake holds, during a tick, the trains that take part in it.
-	awake []*train
+	awake      []*train
+	smelteries []*leftSmelteries
 	// rules are those of the last tick.
 	rules *vehicle.Rules
 
@@ -52,7 +53,8 @@ func (s *Server) NewWorld(st *store.Store, dim world.Dimension, synchronous bool
 	w = &World{server: s, store: st, synchronous: synchronous, forgetful: !synchronous && !st.Writes(), byID: map[int64]*train{}}
 	w.carts = vehicle.Config{
 		Hub: s.Hub, Owners: s.Owners, Synchronous: synchronous, Rules: s.rules, NextID: st.NextID, NewTrain: w.newTrain, Tick: w.tick,
-		Entity: func(c *vehicle.Cart) world.Entity { return (*cart.Cart)(c) },
+		Reserved: w.portals.Reserved,
+		Entity:   func(c *vehicle.Cart) world.Entity { return (*cart.Cart)(c) },
 	}.New()
 	w.portals = portal.Gateway{Line: &w.line, Enter: w.enter, Destination: w.destination, Transfer: w.transferThrough, Survey: w.survey}
 	w.ledger, ok = st.Ledger(dim, storeWorld{w}, synchronous)
@@ -93,6 +95,9 @@ func (w *World) catchUp(tx *world.Tx) {
 func (w *World) close() {
 	for _, t := range w.trains {
 		w.server.places.Release(nil, &t.ticket)
+	}
+	for _, s := range w.smelteries {
+		w.server.places.Release(nil, &s.ticket)
 	}
 	w.routing.Close()
 	w.timekeeper.set(false)

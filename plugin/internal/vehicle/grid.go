@@ -204,11 +204,3 @@ func (c *Cart) countLoose(n int32) {
 
 // InColumn returns the number of carts, at any height, in the column that holds pos.
 func (r *Registry) InColumn(pos mgl64.Vec3) int { return len(r.near(pos, pos)) }
-
-// InChunk returns the number of carts in the chunk at pos.
-func (r *Registry) InChunk(pos world.ChunkPos) int {
-	if ch := r.land.Held(pos[0], pos[1]); ch != nil {
-		return int(ch.Data.carts)
-	}
-	return 0
-}

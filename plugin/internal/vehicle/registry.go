@@ -13,6 +13,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
 	"github.com/dragonfly-trains/trains/plugin/internal/wire"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
 )
 
@@ -29,6 +30,8 @@ type Config struct {
 	Rules func() *Rules
 	// NextID returns a number that no cart has had.
 	NextID func() int64
+	// Reserved returns the places that are kept for carts on their way from other worlds.
+	Reserved func() []mgl64.Vec3
 	// Entity returns a cart as Dragonfly and hosts see it.
 	Entity func(*Cart) world.Entity
 	// NewTrain returns the train that a new furnace cart leads.

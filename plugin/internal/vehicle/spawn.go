@@ -2,8 +2,10 @@ package vehicle
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -46,13 +48,13 @@ func (tx *Tx) Spawn(states ...State) ([]*Cart, error) {
 
 func (tx *Tx) checkRoom(states []State) error {
 	r := tx.Carts
-	if r.Len()+len(states) > tx.Rules.Carts.MaxPerWorld {
+	if !tx.WorldTakes(len(states)) {
 		return ErrWorldFull
 	}
 	for i := range states {
 		pos := states[i].Body.Pos
 		ch := r.land.Load(cube.PosFromVec3(pos))
-		count := int(ch.Data.carts) + 1
+		count := 1
 		for _, other := range states[:i] {
 			// The boxes of a train's own carts overlap a little in a corner.
 			if other.Body.Pos.Sub(pos).Len() < railphysics.Width {
@@ -62,12 +64,37 @@ func (tx *Tx) checkRoom(states []State) error {
 				count++
 			}
 		}
-		if len(r.Within(railphysics.Box(pos))) > 0 {
+		if tx.Occupied(railphysics.Box(pos)) {
 			return ErrOccupied
 		}
-		if count > tx.Rules.Carts.MaxPerChunk {
+		if !tx.ChunkTakes(ch.Pos, count) {
 			return ErrChunkFull
 		}
 	}
 	return nil
+}
+
+// WorldTakes reports whether the world has room for n more carts. Like ChunkTakes and Occupied,
+// it counts those that are on their way through a portal.
+func (tx *Tx) WorldTakes(n int) bool {
+	return tx.Carts.Len()+len(tx.Carts.conf.Reserved())+n <= tx.Rules.Carts.MaxPerWorld
+}
+
+// ChunkTakes reports whether the chunk at pos has room for n more carts.
+func (tx *Tx) ChunkTakes(pos world.ChunkPos, n int) bool {
+	if ch := tx.Carts.land.Held(pos[0], pos[1]); ch != nil {
+		n += int(ch.Data.carts)
+	}
+	for _, at := range tx.Carts.conf.Reserved() {
+		if terrain.ChunkOf(cube.PosFromVec3(at)) == pos {
+			n++
+		}
+	}
+	return n <= tx.Rules.Carts.MaxPerChunk
+}
+
+// Occupied reports whether a cart overlaps box.
+func (tx *Tx) Occupied(box cube.BBox) bool {
+	return len(tx.Carts.Within(box)) > 0 ||
+		slices.ContainsFunc(tx.Carts.conf.Reserved(), func(at mgl64.Vec3) bool { return railphysics.Box(at).IntersectsWith(box) })
 }
