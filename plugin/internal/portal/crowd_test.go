@@ -15,6 +15,8 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 // counting is a provider that counts the chunks read from it.
@@ -142,6 +144,15 @@ func TestCartsWaitInAPortalForRoom(t *testing.T) {
 	}
 }
 
+// stepAhead steps here, and only then lets there answer what it has asked.
+func stepAhead(here, there *testkit.World) {
+	busy := make(chan struct{})
+	there.World.Do(func(*world.Tx) { <-busy })
+	here.Step(1)
+	close(busy)
+	synctest.Wait()
+}
+
 func TestRoomKeptForAnArrivalIsNotGivenAway(t *testing.T) {
 	for want, c := range map[error]struct {
 		limit testkit.Option
@@ -165,15 +176,50 @@ func TestRoomKeptForAnArrivalIsNotGivenAway(t *testing.T) {
 						refusals = append(refusals, err)
 					}
 				})
-				// The far world answers between two ticks of this one.
-				busy := make(chan struct{})
-				there.World.Do(func(*world.Tx) { <-busy })
-				here.Step(1)
-				close(busy)
-				synctest.Wait()
+				stepAhead(here, there)
 			}
 			if !traveller.Dead() || !slices.Equal(refusals, []error{want}) {
 				t.Errorf("carts were refused with %v, want %v; the traveller has left: %v", refusals, want, traveller.Dead())
+			}
+		})
+	}
+}
+
+// closingSlowly is a provider that calls during as it closes.
+type closingSlowly struct {
+	world.NopProvider
+	during func()
+}
+
+func (p *closingSlowly) Close() error {
+	p.during()
+	return nil
+}
+
+func TestNothingIsSentToAWorldThatHasJustClosed(t *testing.T) {
+	for name, trailers := range map[string]int{"a cart": 0, "a whole train": 2} {
+		testkit.Bubble(t, func(t *testing.T) {
+			save := &closingSlowly{}
+			here, there := linked(t, world.Config{Dim: world.Nether, Provider: save}, whole)
+			save.during = func() { here.Step(2) }
+			there.Portal(testkit.At(0, 0, 0), cube.Z)
+			track := there.LayAt(testkit.At(1, 0, 0), "E40")
+			if trailers == 0 {
+				abreast(here, 1, block.Portal{Axis: cube.Z})
+			} else {
+				here.Portal(testkit.At(8, 0, 0), cube.Z)
+				here.Train(here.Lay("E8")[5], testkit.Minecarts(trailers)...)
+			}
+			for ticks, reserved := 0, false; !reserved; ticks++ {
+				if ticks > 200 {
+					t.Fatalf("no room was kept for %s", name)
+				}
+				stepAhead(here, there)
+				there.Do(func(tx *world.Tx) { reserved = vehicle.Enter(tx).Occupied(railphysics.Box(track[0].At(0.9))) })
+			}
+			_ = there.Close()
+			if n := len(here.Carts()); n != trailers+1 {
+				t.Errorf("of %s, %d carts are left", name, n)
 			}
 		})
 	}

@@ -44,8 +44,16 @@ func (w *World) destination(to world.Dimension) *portal.Gateway {
 	return nil
 }
 
+// behind returns the World of g, or nil if that has begun to close and so may never save an arrival.
+func (s *Server) behind(g *portal.Gateway) *World {
+	if w := s.worldOf(g.World); w != nil && !w.ledger.Closing() {
+		return w
+	}
+	return nil
+}
+
 func (w *World) transferThrough(tx *vehicle.Tx, c *vehicle.Cart, to *portal.Gateway, body railphysics.Body) {
-	dest := w.server.worldOf(to.World)
+	dest := w.server.behind(to)
 	if dest == nil {
 		return
 	}

@@ -47,7 +47,7 @@ func (t *train) Aim(last railphysics.Piece) portal.Aim { return t.journey.Aim(la
 // Cross implements portal.Traveller. The train changes worlds as one record, so no save can
 // have it in both, in neither or in part.
 func (t *train) Cross(tx *vehicle.Tx, to *portal.Gateway, trail railphysics.Trail) {
-	w, dest := t.world, t.world.server.worldOf(to.World)
+	w, dest := t.world, t.world.server.behind(to)
 	if dest == nil {
 		return
 	}
