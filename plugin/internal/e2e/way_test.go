@@ -6,6 +6,7 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
@@ -14,6 +15,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/rail"
+	"github.com/sandertv/gophertunnel/minecraft/protocol/packet"
 )
 
 // riderMeddles has a stranger who rides a train try each control, and then again once its owner
@@ -92,10 +94,39 @@ func blastAndPushAreExplainedOnce(s *site) {
 	}
 }
 
+// refusedLeverIsTakenBack matters because a client shows what it places without waiting.
+func refusedLeverIsTakenBack(s *site) {
+	h, lever := newHeist(s), s.at(8, 0, -1)
+	h.Overworld.LayAt(s.at(8, 0, 1), "S1")
+	h.Overworld.Set(s.at(10, 0, 0), block.Stone{})
+	h.Overworld.Do(func(tx *world.Tx) { h.train.Start(tx) })
+	h.stranger.give(item.NewStack(block.Lever{}, 1))
+	sent := h.stranger.Record()
+	h.stranger.Must(h.stranger.UseOn(s.ctx(), lever.Side(cube.FaceDown), cube.FaceUp))
+	h.stranger.reads(bot.Chat, "may send it another way")
+	h.stranger.Must(h.stranger.Sync(s.ctx()))
+	b, _ := h.stranger.View().Block(lever)
+	if inventories := packetsOf[*packet.InventoryContent](sent.Stop()); b != (block.Air{}) || len(inventories) == 0 {
+		s.t.Errorf("the stranger was sent %v for the lever, and %d inventories", b, len(inventories))
+	}
+}
+
+func farClickLeavesAHopperItsPlacer(s *site) {
+	h, far := newHeist(s), s.at(1000, 0, 0)
+	hoppers := &testkit.Vehicle(h.loco).Registry().Hoppers
+	h.Overworld.Do(func(*world.Tx) { hoppers.Place(far, bot.UUID(h.owner.name)) })
+	h.place(h.stranger, block.Hopper{}, far, cube.FaceUp)
+	h.Overworld.Do(func(*world.Tx) {
+		if placer, _ := hoppers.Placer(far); placer != bot.UUID(h.owner.name) {
+			s.t.Errorf("its placer is now %v", placer)
+		}
+	})
+}
+
 // wayScenes are what a stranger is told of meddling that is not refused at a click.
 var wayScenes = []act{
 	{"cart far ahead", cartIsPutAside}, {"own station", signIsOverruled}, {"one-way sign", oneWayIsWiped},
-	{"blast and push", blastAndPushAreExplainedOnce},
+	{"blast and push", blastAndPushAreExplainedOnce}, {"refused lever", refusedLeverIsTakenBack}, {"far click", farClickLeavesAHopperItsPlacer},
 }
 
 func TestOwnerIsToldOfAStuckTrainOnJoining(t *testing.T) {

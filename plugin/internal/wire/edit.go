@@ -93,8 +93,7 @@ func (c *Client) vetUse(use *protocol.UseItemTransactionData) bool {
 	return c.allows(e, int(use.HotBarSlot))
 }
 
-// allows asks the hub about e, made with the item in a slot. A client that is refused is sent
-// the block again, having changed its own already.
+// allows asks the hub about e, made with the item in a slot.
 func (c *Client) allows(e Edit, slot int) bool {
 	if c.hub.Editing == nil {
 		return true
@@ -102,22 +101,36 @@ func (c *Client) allows(e Edit, slot int) bool {
 	allowed := true
 	c.call(func(tx *world.Tx, p *player.Player) {
 		if e.Kind == Use {
-			if c.hub.BlockClicked != nil && reachesPoint(p, e.Pos.Vec3Centre()) && c.hub.BlockClicked(p, e.Pos) {
-				allowed = false
-				return
-			}
 			e.Held, _ = p.Inventory().Item(slot)
+			// The session would refuse a click beyond reach too, where the land may not be loaded.
+			allowed = reachesPoint(p, e.Pos.Vec3Centre()) && (c.hub.BlockClicked == nil || !c.hub.BlockClicked(p, e.Pos))
 		}
-		var sequel Sequel
-		sequel, allowed = c.hub.Editing(tx, p, e)
-		if sequel != nil {
-			c.sequels = append(c.sequels, sequel)
+		if allowed {
+			var sequel Sequel
+			sequel, allowed = c.hub.Editing(tx, p, e)
+			if sequel != nil {
+				c.sequels = append(c.sequels, sequel)
+			}
 		}
-		if b, loaded := tx.BlockLoaded(e.Pos); loaded && !allowed {
-			c.session.ViewBlockUpdate(e.Pos, b, 0)
+		if !allowed {
+			c.takeBack(tx, e)
 		}
 	})
 	return allowed
+}
+
+// takeBack undoes e on the client, which has made it without waiting for an answer.
+func (c *Client) takeBack(tx *world.Tx, e Edit) {
+	cells := []cube.Pos{e.Pos}
+	if e.Kind == Use && !e.Held.Empty() {
+		cells = append(cells, e.Pos.Side(e.Face))
+		c.outOfStep.Store(true)
+	}
+	for _, pos := range cells {
+		if b, loaded := tx.BlockLoaded(pos); loaded {
+			c.session.ViewBlockUpdate(pos, b, 0)
+		}
+	}
 }
 
 // finishEdits runs the sequels of the packet handled last.

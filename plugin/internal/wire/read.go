@@ -42,15 +42,13 @@ func (c *Client) ReadPacket() (packet.Packet, error) {
 		c.intercept(pk)
 		return pk, nil
 	}
-	if c.outOfStep.Swap(false) {
-		return c.resync(), nil
-	}
-	for {
+	for !c.outOfStep.Swap(false) {
 		pk, err := c.Conn.ReadPacket()
 		if err != nil || c.intercept(pk) && c.vet(pk) {
 			return pk, err
 		}
 	}
+	return c.resync(), nil
 }
 
 // intercept handles or corrects pk, and reports whether the session should get it.
