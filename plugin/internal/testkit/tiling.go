@@ -55,7 +55,10 @@ func NewTiling(tb testing.TB, tiles int, size world.ChunkPos, lay func(*World)) 
 
 func chunksUpTo(end world.ChunkPos) iter.Seq[world.ChunkPos] {
 	return func(yield func(world.ChunkPos) bool) {
-		for i := int32(0); i < end[0]*end[1] && yield(world.ChunkPos{i % end[0], i / end[0]}); i++ {
+		for i := range end[0] * end[1] {
+			if !yield(world.ChunkPos{i % end[0], i / end[0]}) {
+				return
+			}
 		}
 	}
 }
