@@ -181,6 +181,24 @@ func TestPageOfALargeRailway(t *testing.T) {
 	p.shows("h2", "Train 4998")
 	p.shows(".facts div:last-child b", "8")
 	p.shows(".status + .status", "waiting for more coal")
+
+	// However slow a picture of the track was, it is not kept while it is empty or of another world.
+	drawn := eval[[]int](p, `import("./track.js").then(({ TrackLayer }) => {
+		const layer = new TrackLayer(), pen = document.createElement("canvas").getContext("2d"), drawn = [];
+		const tile = { x: 0, z: 0, lines: {} };
+		[[0, []], [0, [tile]], [1, [tile]]].forEach(([world, tiles], trackVersion) => {
+			const tilesOf = () => {
+				drawn.push(trackVersion);
+				for (const end = performance.now() + 20; performance.now() < end;);
+				return tiles;
+			};
+			layer.paint(pen, page.camera, { trackVersion, tilesOf }, world, {});
+		});
+		return drawn;
+	})`)
+	if len(drawn) != 3 {
+		t.Errorf("of three pictures, only %v were drawn", drawn)
+	}
 }
 
 // BenchmarkLargePage gives the time between the pictures of a large railway, while it is dragged.

@@ -15,19 +15,22 @@ export const trackWidth = scale => Math.max(Math.min(1.2 + 1.3 * scale, 6), 0.7 
 export class TrackLayer {
   #picture = document.createElement("canvas");
   #view;
+  #world;
   #content = "";
   #restUntil = 0;
 
   paint(target, camera, railway, world, colours) {
-    const content = [railway.trackVersion, world, colours.land, target.canvas.width, target.canvas.height].join();
+    const content = [railway.trackVersion, colours.land, target.canvas.width, target.canvas.height].join();
     const moved = ["x", "z", "scale"].some(key => this.#view?.[key] !== camera[key]);
     const start = performance.now();
-    if ((moved || content !== this.#content) && start >= this.#restUntil) {
+    if (world !== this.#world || (moved || content !== this.#content) && start >= this.#restUntil) {
+      const tiles = railway.tilesOf(world);
+      this.#world = world;
       this.#content = content;
       this.#view = { ...camera };
-      this.#draw(target.canvas, camera, railway.tilesOf(world), colours);
+      this.#draw(target.canvas, camera, tiles, colours);
       const cost = performance.now() - start;
-      this.#restUntil = cost < cheapMillis ? 0 : start + cost * restFactor;
+      this.#restUntil = cost < cheapMillis || tiles.length === 0 ? 0 : start + cost * restFactor;
     }
     const { x, z, scale, width, height } = this.#view;
     const stretch = camera.scale / scale;
