@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dragonfly-trains/trains/plugin/internal/snapshot"
 	"github.com/go-gl/mathgl/mgl64"
@@ -20,7 +21,9 @@ func (s *Server) Snapshots(ctx context.Context, departures []snapshot.Sign) (all
 			continue
 		}
 		if latest := w.board.Await(ctx); latest != nil {
-			all = append(all, latest)
+			shown := *latest
+			shown.Series = slices.IndexFunc(worlds, func(first *World) bool { return first.store == w.store })
+			all = append(all, &shown)
 		}
 	}
 	return all

@@ -17,7 +17,9 @@ import (
 type World struct {
 	Name      string
 	Dimension world.Dimension
-	Track     Track
+	// Series is the same for the worlds that are saved together, whose trains share one series of IDs.
+	Series int
+	Track  Track
 	// Stations are in order of name.
 	Stations []track.Station
 	Trains   []Train

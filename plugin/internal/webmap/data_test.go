@@ -141,6 +141,22 @@ func TestDataOfUnloadedLand(t *testing.T) {
 	})
 }
 
+func TestWorldsSavedApartNumberTheirTrainsApart(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
+		trains := testkit.NewTrains(t)
+		for _, name := range []string{"Mule", "Shuttle"} {
+			w := testkit.Open(t, trains, world.Config{}, "")
+			standing := w.StoppedTrain(w.Lay("E4")[1])
+			w.Do(func(*world.Tx) { standing.Locomotive().SetNameTag(name) })
+		}
+		for path, want := range map[string]string{"/trains/1": "Mule", "/trains/0/1": "Mule", "/trains/1/1": "Shuttle"} {
+			if got := get[train](t, trains.Map(), path); got.ID != 1 || got.Name != want {
+				t.Errorf("%s is %+v, want %s", path, got, want)
+			}
+		}
+	})
+}
+
 var noCoal = locomotive.Holdup{Kind: locomotive.NoCargo, Item: "minecraft:coal"}
 
 func TestDataTellsWhatFreightWaitsFor(t *testing.T) {

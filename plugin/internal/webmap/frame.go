@@ -39,6 +39,7 @@ type worldInfo struct {
 	ID        int    `json:"id"`
 	Name      string `json:"name"`
 	Dimension string `json:"dimension"`
+	Series    int    `json:"series"`
 }
 
 var dimensions = map[world.Dimension]string{world.Overworld: "overworld", world.Nether: "nether", world.End: "end"}
@@ -72,7 +73,7 @@ func (f *feed) take() *frame {
 	now.tiles = f.cartographer.update(now.snapshots)
 	trains, words := []train{}, statusWords{}
 	for id, w := range now.snapshots {
-		now.worlds = append(now.worlds, worldInfo{id, spelling.Uncolour(w.Name), dimensions[w.Dimension]})
+		now.worlds = append(now.worlds, worldInfo{id, spelling.Uncolour(w.Name), dimensions[w.Dimension], w.Series})
 		now.stations = append(now.stations, stationsOf(id, w)...)
 		for i := range w.Trains {
 			trains = append(trains, newTrain(id, &w.Trains[i], words))
@@ -116,11 +117,11 @@ func (f *frame) outlive(ctx context.Context) bool {
 	}
 }
 
-// train returns all that is told of the train with an ID.
-func (f *frame) train(id int64) (trainDetail, bool) {
+// train returns all that is told of the train with an ID in a series.
+func (f *frame) train(series int, id int64) (trainDetail, bool) {
 	for world, w := range f.snapshots {
 		for i := range w.Trains {
-			if t := &w.Trains[i]; t.ID == id {
+			if t := &w.Trains[i]; t.ID == id && w.Series == series {
 				d := newTrainDetail(world, t, statusWords{})
 				d.Route = traceRoute(w.Track, t.Route)
 				return d, true

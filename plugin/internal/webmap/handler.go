@@ -3,6 +3,7 @@
 package webmap
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"io/fs"
@@ -40,6 +41,7 @@ func NewHandler(source Source) http.Handler {
 	answers.Handle("GET /", http.FileServerFS(page))
 	answers.HandleFunc("GET /railway.json", f.serveDocument)
 	answers.HandleFunc("GET /trains/{id}", f.serveTrain)
+	answers.HandleFunc("GET /trains/{series}/{id}", f.serveTrain)
 	answers.HandleFunc("GET /stations/{id}", f.serveStation)
 
 	all := http.NewServeMux()
@@ -83,9 +85,10 @@ func (f *feed) serveDocument(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (f *feed) serveTrain(w http.ResponseWriter, r *http.Request) {
-	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
-	t, ok := f.current().train(id)
-	if err != nil || !ok {
+	series, badSeries := strconv.Atoi(cmp.Or(r.PathValue("series"), "0"))
+	id, badID := strconv.ParseInt(r.PathValue("id"), 10, 64)
+	t, ok := f.current().train(series, id)
+	if badSeries != nil || badID != nil || !ok {
 		http.NotFound(w, r)
 		return
 	}

@@ -21,6 +21,7 @@ import (
 )
 
 // large returns the map of 256 lines of 4,096 rails, with 5,000 trains of which five are stuck.
+// A lobby has a train 1 of its own.
 func large() http.Handler {
 	const regions, lines, length, trains = 16, 256, 4096, 5000
 	world.DefaultBlockRegistry.Finalize()
@@ -50,7 +51,8 @@ func large() http.Handler {
 			}
 			w.Trains = append(w.Trains, t)
 		}
-		return []*snapshot.World{w}
+		shuttle := snapshot.Train{Summary: locomotive.Summary{ID: 1, Name: "Shuttle"}, Carts: []mgl64.Vec3{{}}}
+		return []*snapshot.World{w, {Name: "Lobby", Dimension: world.Overworld, Series: 1, Trains: []snapshot.Train{shuttle}}}
 	})
 }
 

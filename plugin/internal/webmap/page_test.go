@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -117,7 +118,7 @@ func TestPage(t *testing.T) {
 	s.Overworld.Train(ring[10])
 	startMule(t, s.Overworld, line)
 	p := open(t, s.Trains.MapURL())
-	const head = "page.railway.trains.get(%d).motion.head(performance.now())"
+	const head = "page.railway.trains.get('0/%d').motion.head(performance.now())"
 	lapping, mule := fmt.Sprintf(head, 1), fmt.Sprintf(head, 2)
 
 	// Trains move: the canvas itself changes, and so does the place that the train is drawn at.
@@ -131,7 +132,7 @@ func TestPage(t *testing.T) {
 	// A click on a train shows its timetable, and no name is taken for HTML.
 	// The click misses if the train has left meanwhile.
 	testkit.Eventually(t, func() bool {
-		p.await(`page.railway.trains.get(2)?.station === "Mine"`)
+		p.await(`page.railway.trains.get("0/2")?.station === "Mine"`)
 		p.clickOn(mule)
 		return eval[bool](p, `document.querySelector("h2")?.textContent === "<i>Mule"`)
 	})
@@ -181,6 +182,12 @@ func TestPageOfALargeRailway(t *testing.T) {
 	p.shows("h2", "Train 4998")
 	p.shows(".facts div:last-child b", "8")
 	p.shows(".status + .status", "waiting for more coal")
+
+	// Trains of different worlds may have the same ID.
+	p.await("page.railway.trains.size === 5001")
+	p.do(chromedp.SendKeys(chromedp.CSS("#search"), strings.Repeat("\b", len("train 4998"))+"shuttle\r"))
+	p.shows("h2", "Shuttle")
+	p.shows(".facts div:last-child b", "1")
 
 	// However slow a picture of the track was, it is not kept while it is empty or of another world.
 	drawn := eval[[]int](p, `import("./track.js").then(({ TrackLayer }) => {

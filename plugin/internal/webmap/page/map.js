@@ -15,15 +15,15 @@ export const camera = new Camera();
 export const railway = new Railway(refresh);
 const painter = new Painter(canvas, camera);
 
-// selected is {kind, id}, and detail what the server last said of it. fitted is set until the
+// selected is {kind, key}, and detail what the server last said of it. fitted is set until the
 // view is moved, and keeps all of the railway in it.
 const view = { world: 0, selected: undefined, detail: undefined, following: false, fitted: true };
 let fittedVersion;
 let fetching = false;
 
 function subject() {
-  const { kind, id } = view.selected ?? {};
-  return kind === "train" ? railway.trains.get(id) : railway.stations.find(station => station.id === id);
+  const { kind, key } = view.selected ?? {};
+  return kind === "train" ? railway.trains.get(key) : railway.stations.find(station => station.key === key);
 }
 
 function refresh() {
@@ -52,7 +52,7 @@ async function fetchDetail() {
   const asked = view.selected;
   fetching = true;
   try {
-    const answer = await fetch(`${asked.kind}s/${asked.id}`, { signal: AbortSignal.timeout(20000) });
+    const answer = await fetch(`${asked.kind}s/${asked.key}`, { signal: AbortSignal.timeout(20000) });
     const detail = await answer.json();
     if (view.selected === asked) view.detail = detail;
     showPanel();
@@ -121,8 +121,8 @@ byId("search").onkeydown = ({ key }) => void (key === "Enter" && byId("panel").q
 document.onkeydown = ({ key }) => void (key === "Escape" && select());
 document.onclick = ({ target }) => {
   const { train, station, back, follow, world } = target.closest("button")?.dataset ?? {};
-  if (train) reveal({ kind: "train", id: Number(train) });
-  else if (station) reveal({ kind: "station", id: station });
+  if (train) reveal({ kind: "train", key: train });
+  else if (station) reveal({ kind: "station", key: station });
   else if (back !== undefined) select();
   else if (follow !== undefined) Object.assign(view, { following: !view.following, fitted: false });
   else if (world) {

@@ -42,7 +42,7 @@ export class Painter {
     for (const { kind, subject, places, box } of [...this.#trains, ...this.#stations]) {
       const named = box && overlaps(box, [x, y, 0, 0]);
       const distance = named ? reach / 2 : Math.min(...places.map(at => Math.hypot(at[0] - x, at[1] - y)));
-      if (distance < least) [best, least] = [{ kind, id: subject.id }, distance];
+      if (distance < least) [best, least] = [{ kind, key: subject.key }, distance];
     }
     return best;
   }
@@ -58,7 +58,7 @@ export class Painter {
     this.#stations = this.#find("station", railway.stations, world, selected, station => station.platforms);
     this.#trains = this.#find("train", railway.trains.values(), world, selected, train => [train.motion.head(now)]);
     const width = trackWidth(camera.scale);
-    const chosen = selected?.kind === "train" && railway.trains.get(selected.id);
+    const chosen = selected?.kind === "train" && railway.trains.get(selected.key);
     if (chosen?.world === world && detail?.route) this.#drawRoute(chosen, detail.route, width, now);
     for (const station of this.#stations) this.#drawStation(station, width);
     for (const train of this.#trains) {
@@ -75,7 +75,7 @@ export class Painter {
       if (subject.world !== world) continue;
       const places = placesOf(subject).map(at => camera.toScreen(at));
       if (!places.some(at => camera.sees(at, reach + interchangeBlocks * camera.scale))) continue;
-      const chosen = selected?.kind === kind && selected.id === subject.id;
+      const chosen = selected?.kind === kind && selected.key === subject.key;
       const shown = { kind, subject, places, chosen, urgent: chosen || subject.stuck && urgent.length < crowd };
       (shown.urgent ? urgent : plain).push(shown);
     }

@@ -37,14 +37,14 @@ function doing({ status, station, destination, speed }) {
 }
 
 function trainRow(train, below = doing(train), aside = train.speed > 0 && `${train.speed.toFixed(0)} b/s`) {
-  return element("button", { class: train.stuck ? "row alarm" : "row", "data-train": train.id, colour: colourOf(train) },
+  return element("button", { class: train.stuck ? "row alarm" : "row", "data-train": train.key, colour: colourOf(train) },
     element("i", {}),
     element("span", {}, element("b", {}, nameOf(train)), element("small", {}, below)),
     aside && element("small", {}, aside));
 }
 
 function stationRow(station) {
-  return element("button", { class: "row", "data-station": station.id },
+  return element("button", { class: "row", "data-station": station.key },
     element("i", { class: "key-station" }), element("span", {}, element("b", {}, station.name)));
 }
 
@@ -86,7 +86,7 @@ export function trainPanel(railway, train, detail, following) {
     station, steps && element("small", {}, steps.map(step => isNaN(step) ? step : `wait ${step} s`).join(", "))));
   parts.push(element("h3", {}, "Timetable"),
     stops ? element("ol", { class: "timetable", colour }, ...stops) : element("small", {}, "None: it calls at every station."));
-  const blocker = railway.trains.get(detail.waitingFor);
+  const blocker = railway.trains.get(railway.keyOf(train.world, detail.waitingFor));
   if (blocker) parts.push(element("h3", {}, detail.waited ? `Waiting ${duration(detail.waited)} for` : "Slowing for"), trainRow(blocker));
   return [...parts, element("small", {}, `Train ${train.id}, at ${x} ${detail.y} ${z}`)];
 }
@@ -101,8 +101,8 @@ export function stationPanel(railway, station, detail) {
   ];
   if (!detail) return parts;
   const when = ({ seconds, viaPortal }) => viaPortal ? "via portal" : seconds < 1 ? "now" : duration(seconds);
-  const rows = detail.departures.filter(({ train }) => railway.trains.has(train))
-    .map(one => trainRow(railway.trains.get(one.train), one.to ? `for ${one.to.join(", ")}` : "calls here", when(one)));
+  const trainOf = ({ train }) => railway.trains.get(railway.keyOf(station.world, train));
+  const rows = detail.departures.filter(trainOf).map(one => trainRow(trainOf(one), one.to ? `for ${one.to.join(", ")}` : "calls here", when(one)));
   return parts.concat(rows.length > 0 ? rows : element("small", {}, "No train is due."));
 }
 

@@ -10,6 +10,7 @@ export class Railway {
   worlds = [];
   tiles = new Map();
   stations = [];
+  // trains goes by key.
   trains = new Map();
   // trackVersion changes whenever tiles does.
   trackVersion = 0;
@@ -50,7 +51,7 @@ export class Railway {
       else tiles.delete(key);
       this.trackVersion++;
     });
-    on("stations", stations => this.stations = stations);
+    on("stations", stations => this.stations = stations.map(station => ({ ...station, key: station.id })));
     on("trains", frame => {
       if (!this.live) this.trackVersion++;
       this.tiles = tiles;
@@ -64,23 +65,29 @@ export class Railway {
     if (this.live) this.#frameMillis += (Math.min(now - this.#lastFrame, 3000) - this.#frameMillis) / 4;
     else this.#numbered = 0;
     const before = this.live ? this.trains : new Map();
+    this.worlds = worlds;
     this.trains = new Map();
     for (const train of trains.sort((a, b) => a.id - b.id)) {
-      const was = before.get(train.id);
+      train.key = this.keyOf(train.world, train.id);
+      const was = before.get(train.key);
       train.motion = was?.world === train.world ? was.motion : new Motion();
       // Allowing more than a frame keeps a train gliding when the next is late.
       train.motion.advance(train, now, 1.5 * this.#frameMillis);
       train.number = was?.number ?? this.#numbered++;
-      this.trains.set(train.id, train);
+      this.trains.set(train.key, train);
     }
     // Worlds are not seen at the same instant, so a train in a portal may miss a frame.
-    for (const [id, was] of before) {
-      if (!this.trains.has(id) && !was.missed) this.trains.set(id, { ...was, missed: true });
+    for (const [key, was] of before) {
+      if (!this.trains.has(key) && !was.missed) this.trains.set(key, { ...was, missed: true });
     }
-    this.worlds = worlds;
     this.#lastFrame = now;
     this.live = true;
     this.#onChange();
+  }
+
+  // keyOf tells a train from one with the same ID in a world that is saved elsewhere.
+  keyOf(world, id) {
+    return `${this.worlds[world]?.series}/${id}`;
   }
 
   tilesOf(world) {
