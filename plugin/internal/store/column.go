@@ -37,6 +37,13 @@ type columnData struct {
 	Scheduled     []placedData
 }
 
+func (d *columnData) blockEntities() (all []chunk.BlockEntity) {
+	for _, be := range d.BlockEntities {
+		all = append(all, chunk.BlockEntity{Pos: be.pos(), Data: be.Data})
+	}
+	return all
+}
+
 // placedData is a block entity, or the block state of a scheduled update.
 type placedData struct {
 	X, Y, Z int32
@@ -98,7 +105,7 @@ func (c *column) encode(log *slog.Logger) []byte {
 		log.Error("save chunk: leaving out what cannot be encoded: " + err.Error())
 		d.Entities, d.BlockEntities = encodable(d.Entities), encodable(d.BlockEntities)
 		c.data, _ = marshal(d)
-		c.live = nil
+		c.live.Entities, c.live.BlockEntities = d.Entities, d.blockEntities()
 	}
 	return c.data
 }
@@ -122,10 +129,7 @@ func (c *column) open(blocks world.BlockRegistry, dim world.Dimension, log *slog
 		return nil, fmt.Errorf("decode held chunk: %w", err)
 	}
 	decoded, err := chunk.DiskDecode(blocks, chunk.SerialisedData{SubChunks: d.SubChunks, Biomes: d.Biomes}, dim.Range())
-	col := &chunk.Column{Chunk: decoded, Entities: d.Entities, Tick: d.Tick}
-	for _, be := range d.BlockEntities {
-		col.BlockEntities = append(col.BlockEntities, chunk.BlockEntity{Pos: be.pos(), Data: be.Data})
-	}
+	col := &chunk.Column{Chunk: decoded, Entities: d.Entities, BlockEntities: d.blockEntities(), Tick: d.Tick}
 	for _, u := range d.Scheduled {
 		id, stateErr := chunk.BlockPaletteEncoding{Blocks: blocks}.DecodeBlockState(u.Data)
 		err = errors.Join(err, stateErr)
