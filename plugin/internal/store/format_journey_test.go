@@ -25,13 +25,6 @@ func routedSample() Record {
 	return r
 }
 
-func TestJourneyKeepsEveryField(t *testing.T) {
-	want := routedSample()
-	if got, err := decodeRecord(want.encode(quiet)); err != nil || !same(*got, want) {
-		t.Errorf("%+v came back as %+v (%v)", want.Train, got, err)
-	}
-}
-
 func TestImpossibleJourneysAreRefused(t *testing.T) {
 	for name, spoil := range map[string]func(*routing.State){
 		"a stop beyond the last": func(s *routing.State) { s.Next = 2 },

@@ -3,8 +3,6 @@ package store
 import (
 	"log/slog"
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,6 +15,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item/enchantment"
 	"github.com/df-mc/dragonfly/server/item/potion"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
@@ -28,7 +27,7 @@ import (
 
 var quiet = slog.New(slog.DiscardHandler)
 
-// samples returns records that between them use every stored field. They are also
+// samples returns records that between them use every field of format 1. They are also
 // what testdata/format1 holds, so they must stay as they are.
 func samples() []Record {
 	world.DefaultBlockRegistry.Finalize()
@@ -82,6 +81,17 @@ func samples() []Record {
 	}
 }
 
+// format2Samples adds what format 2 has besides, and is what testdata/format2 holds.
+func format2Samples() []Record {
+	records := samples()
+	records[0] = routedSample()
+	carts := records[0].Carts
+	carts[0].Deed, carts[2].Deed = owner.Deed{Owner: uuid.UUID{1}, Locked: true}, owner.Deed{Owner: uuid.UUID{2}}
+	cargo := carts[1].Cargo
+	cargo[2], cargo[7], cargo[26] = cargo[24].Grow(-9), cargo[25].Grow(2), cargo[21]
+	return records
+}
+
 // same reports whether two records are alike. Stacks have IDs that are not saved.
 func same(a, b Record) bool {
 	return reflect.DeepEqual(a.Train, b.Train) && slices.EqualFunc(a.Carts, b.Carts, func(a, b vehicle.State) bool {
@@ -92,19 +102,15 @@ func same(a, b Record) bool {
 }
 
 func TestRecordsKeepEveryField(t *testing.T) {
-	for _, want := range samples() {
+	for _, want := range format2Samples() {
 		if got, err := decodeRecord(want.encode(quiet)); err != nil || !same(*got, want) {
 			t.Errorf("%+v came back as %+v (%v)", want, got, err)
 		}
 	}
 }
 
-func TestPackedLayoutIsKept(t *testing.T) {
-	data, err := os.ReadFile(filepath.Join("testdata", "packed-record"))
-	must(t, err)
-	if got, err := decodeRecord(data); err != nil || !same(*got, samples()[0]) {
-		t.Errorf("it came back as %+v (%v)", got, err)
-	}
+func TestRecordCutShortIsRefused(t *testing.T) {
+	data := new(routedSample()).encode(quiet)
 	for n := range data {
 		if _, err := decodeRecord(data[:n]); err == nil {
 			t.Fatalf("its first %d bytes of %d were accepted", n, len(data))
@@ -176,7 +182,7 @@ func TestWhatCannotBeEncodedSparesTheRest(t *testing.T) {
 }
 
 func FuzzDecodeRecord(f *testing.F) {
-	for _, r := range samples() {
+	for _, r := range format2Samples() {
 		f.Add(r.encode(quiet))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,7 @@ import (
 	"github.com/df-mc/dragonfly/server/world/mcdb"
 	"github.com/df-mc/goleveldb/leveldb"
 	"github.com/df-mc/goleveldb/leveldb/util"
+	"github.com/dragonfly-trains/trains/plugin/internal/owner"
 	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
 	"github.com/dragonfly-trains/trains/plugin/layout"
@@ -308,8 +310,19 @@ func TestDamagedBlockOfTrackCostsNoCart(t *testing.T) {
 // a player. Never write that fixture anew: add another for a new format.
 func TestFormat2Opens(t *testing.T) {
 	y := open(t, copyOf(t, filepath.Join("testdata", "format2")), quiet)
-	y.holds(t, samples())
-	hasRing(t, y.keep().Memory())
+	y.holds(t, format2Samples())
+	memory, hopper := y.keep().Memory(), ringStart.Add(cube.Pos{5, 1, 0})
+	hasRing(t, memory)
+	var hoppers owner.Hoppers
+	y.ledger.KeepHoppers(&hoppers)
+	feature := memory.Chunk(terrain.ChunkOf(hopper)).Cells.Feature(hopper)
+	if placer, _ := hoppers.Placer(hopper); feature != terrain.Hopper || placer != (uuid.UUID{2}) {
+		t.Errorf("the hopper came back as %v, placed by %v", feature, placer)
+	}
+	roster := []owner.Player{{ID: uuid.UUID{1}, Name: "Ann", Operator: true, Trusted: []uuid.UUID{{2}}}, {ID: uuid.UUID{2}, Name: "Bo"}}
+	if got := y.saver.Owners.Roster().Players; !reflect.DeepEqual(got, roster) {
+		t.Errorf("the owners came back as %+v", got)
+	}
 	p := y.staged.players[samplePlayer().UUID]
 	if p == nil || p.dim != 0 || describePlayer(p.data) != describePlayer(samplePlayer()) {
 		t.Errorf("the player came back as %+v", p)
