@@ -261,6 +261,35 @@ func TestRemoteTrainPushesTrailersLeftInItsWay(t *testing.T) {
 	})
 }
 
+func TestRemoteWreckLeavesItsTrailersAndItsItem(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		w := f.Open()
+		track := w.Lay("E60")
+		end := track[59].Beyond()
+		w.Fill(end.Add(cube.Pos{-6, -2, -5}), end.Add(cube.Pos{6, -2, 5}), block.Stone{})
+		w.Set(end.Side(cube.FaceDown), block.Sand{})
+		w.Set(end, block.Cactus{})
+		w.Stock(w.Train(track[10], cart.Minecart, cart.Chest).Trailers()[1], item.NewStack(item.Diamond{}, 9))
+
+		w = f.Unloading()
+		runFor(w, 20*time.Second)
+		if stats := w.Stats(); len(w.List()) > 0 || stats.Unloaded != 2 || stats.Unattended > 0 || w.ChunksLoaded() > 0 {
+			t.Fatalf("the wreck has left %+v, with %d chunks loaded", stats, w.ChunksLoaded())
+		}
+
+		// The trailers roll on, into the cactus, only once their land has loaded.
+		w = f.Unloading()
+		w.WatchLand(end, 1)
+		w.Await("the trailers to break", func(tx *world.Tx) bool {
+			stats := w.Trains.Stats(tx)
+			return stats.Carts+stats.Unloaded == 0
+		})
+		if got := w.Dropped(); testkit.Count(got, item.Diamond{}) != 9 || testkit.Count(got, cart.Furnace.Item()) != 1 {
+			t.Errorf("on the ground are %v", got)
+		}
+	})
+}
+
 func TestRemoteTrainLoadsNoLandForAChest(t *testing.T) {
 	remote(t, func(t *testing.T, f *testkit.Folder) {
 		w := f.Open()
