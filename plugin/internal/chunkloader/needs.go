@@ -131,6 +131,10 @@ func (n *Needs) Update(tx *vehicle.Tx, s Scene) Verdict {
 	if t.Bumped() {
 		// It may have met a cart that is beside its track, and that gives way only in view.
 		n.want(tx, area{terrain.ChunkOf(cube.PosFromVec3(t.Locomotive().Position())), nearRadius, true})
+		if s.Ticket.queued.Load() {
+			// It must not settle before it has had its turn.
+			n.still = 0
+		}
 	}
 	if near(t, surveyed) {
 		verdict = Wait

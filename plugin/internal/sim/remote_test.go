@@ -228,11 +228,17 @@ func TestRemoteTrainPushesAsideACartThatFoulsItsTrack(t *testing.T) {
 		w.Train(track[4])
 
 		w = f.Unloading()
-		runFor(w, 30*time.Second)
+		// It waits for a place for longer than it would stand before letting go of one.
+		runFor(w, 40*time.Second)
+		if s := w.List()[0]; east(s) > 80 {
+			t.Fatalf("with no land, the train is %+v", s)
+		}
+		f.Must(w.Trains.Apply(testkit.Settings()))
+		runFor(w, 20*time.Second)
 		if s := w.List()[0]; east(s) < 130 || w.ChunksLoaded() > 0 {
 			t.Errorf("the train is %+v, with %d chunks loaded", s, w.ChunksLoaded())
 		}
-	})
+	}, unattendedLimit(0))
 }
 
 func TestRemoteTrainPushesTrailersLeftInItsWay(t *testing.T) {
