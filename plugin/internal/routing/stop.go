@@ -70,16 +70,20 @@ func (j *Journey) act(tx *vehicle.Tx) {
 		}
 	case dispatch.Call:
 		p, ok := j.train.Platform()
-		if short || !ok {
+		switch {
+		case !ok:
 			j.train.Lift()
-		}
-		if ok && p.Station.IsMouth() {
-			j.facePortal(tx)
-		} else if ok {
+		case !p.Station.IsMouth():
+			if short {
+				j.train.Lift()
+			}
 			s := &j.state
 			s.Calling, s.Sign, s.SignWait = true, p.Sign, ticks(p.Wait)
 			j.begin(0)
-			j.Arrive(tx, j.state.Stops[s.Next].Station)
+			j.Arrive(tx, s.Stops[s.Next].Station)
+		case o.Arrived:
+			// Near will not do for a portal.
+			j.facePortal(tx)
 		}
 	}
 }

@@ -44,6 +44,8 @@ type choice struct {
 	section     *track.Section
 	next, carts int
 	calling     bool
+	// chartAt is set for a train that has found no way. Track can be mended without any change to a chart.
+	chartAt int
 }
 
 // hop is one trip through a portal.
@@ -69,7 +71,11 @@ func (j *Journey) followPortals() {
 		return
 	}
 	_, far := c.farChart()
-	if now := (choice{near, far, j.section, j.state.Next, len(j.engine.Carts()), j.state.Calling}); now != v.chosenFor {
+	now := choice{near: near, far: far, section: j.section, next: j.state.Next, carts: len(j.engine.Carts()), calling: j.state.Calling}
+	if len(v.hops) == 0 && j.train.Trouble().Kind != dispatch.NoTrouble {
+		now.chartAt = c.chartAt
+	}
+	if now != v.chosenFor {
 		v.chosenFor = now
 		j.choose()
 	}
