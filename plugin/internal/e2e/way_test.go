@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -127,6 +128,31 @@ func farClickLeavesAHopperItsPlacer(s *site) {
 var wayScenes = []act{
 	{"cart far ahead", cartIsPutAside}, {"own station", signIsOverruled}, {"one-way sign", oneWayIsWiped},
 	{"blast and push", blastAndPushAreExplainedOnce}, {"refused lever", refusedLeverIsTakenBack}, {"far click", farClickLeavesAHopperItsPlacer},
+}
+
+func TestStrangerIsToldOfEachFateOfTheirTrain(t *testing.T) {
+	if testkit.RunAlone(t) {
+		return
+	}
+	s := testkit.NewServer(t)
+	// A viaduct, with a floor beside the stranger's locomotive and none beside its chest.
+	track := s.Overworld.LayAt(testkit.At(0, 5, -4), "E14")
+	s.Overworld.Set(track[12].Pos().Add(cube.Pos{0, -1, 1}), block.Stone{})
+	theirs := s.Overworld.StoppedTrain(track[12], cart.Chest)
+	sam := s.Join("Sam")
+	locked := s.Overworld.StoppedTrain(track[2])
+	s.Overworld.Do(func(tx *world.Tx) {
+		loco, stranger := testkit.Vehicle(theirs.Locomotive()), owner.Actor{ID: bot.UUID("Sam")}
+		alex := owner.Actor{ID: bot.UUID("Alex")}
+		if err := errors.Join(loco.SetLocked(stranger, true), loco.SetLocked(stranger, false), testkit.Vehicle(locked.Locomotive()).SetLocked(alex, true)); err != nil {
+			t.Error(err)
+		}
+		locked.Start(tx)
+	})
+	for range 35 * vehicle.TicksPerSecond {
+		s.Overworld.Hurry()
+	}
+	sam.Expect("both notices", func(v *bot.View) bool { return v.Told("lies as items") && v.Told("stands beside the track") })
 }
 
 func TestOwnerIsToldOfAStuckTrainOnJoining(t *testing.T) {

@@ -42,16 +42,26 @@ func (t *train) clearWay(tx *vehicle.Tx) {
 	}
 	t.obstacle = nil
 	stranger := carts[0].Deed().Owner
+	// The stranger hears once of the carts that stand, and once of those that are broken.
+	told := map[bool]bool{}
 	for _, c := range slices.Backward(carts) {
-		if !c.Dead() && !loco.PutAside(tx, c) {
+		if c.Dead() || !c.FoulsLine(tx) {
+			continue
+		}
+		if !loco.PutAside(tx, c) {
 			return
 		}
 		if train := c.Train(); train != nil {
 			train.Part(tx, c)
 		}
+		if c == carts[0] {
+			other.Train().Stop(tx.Tx)
+		}
+		if !told[c.Dead()] {
+			told[c.Dead()] = true
+			loco.TellCleared(tx, stranger, c)
+		}
 	}
-	other.Train().Stop(tx.Tx)
-	loco.TellCleared(tx, stranger, carts[0])
 }
 
 // checkWay returns why p may not make e, if it would break the track of a locked train or work its points.

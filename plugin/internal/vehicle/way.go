@@ -7,6 +7,7 @@ import (
 	"github.com/df-mc/dragonfly/server/entity"
 	"github.com/dragonfly-trains/trains/plugin/internal/lang"
 	"github.com/dragonfly-trains/trains/plugin/internal/owner"
+	"github.com/dragonfly-trains/trains/plugin/internal/terrain"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
@@ -81,10 +82,36 @@ func (c *Cart) clearWay(tx *Tx, other *Cart) {
 	}
 }
 
+// FoulsLine reports whether c runs on a rail or lies across one.
+func (c *Cart) FoulsLine(tx *Tx) bool {
+	_, _, ok := c.railUnder(tx)
+	return ok
+}
+
+// railUnder returns a rail that c runs on or lies across, and a way along it.
+func (c *Cart) railUnder(tx *Tx) (cell cube.Pos, ahead cube.Direction, ok bool) {
+	if c.OnRails() {
+		return c.body.Piece.Pos(), c.body.Piece.Out(), true
+	}
+	box := railphysics.Box(c.body.Pos)
+	for pos := range cube.Range3D(cube.PosFromVec3(box.Min()), cube.PosFromVec3(box.Max())) {
+		if r := tx.Carts.land.Cell(pos).Rail; r.Kind != railphysics.None {
+			end, _ := r.Shape.Ends()
+			return pos, end, true
+		}
+	}
+	return cube.Pos{}, 0, false
+}
+
 // PutAside has c put another cart down beside the track. With no room there, it breaks it as a
-// blow would, which a lock or the host can prevent. It reports whether the cart has gone.
+// blow would, which a lock or the host can prevent. It reports whether it has done either: a cart
+// that is clear of the rails is left alone.
 func (c *Cart) PutAside(tx *Tx, other *Cart) bool {
-	pos, ok := other.roomBeside(tx)
+	cell, ahead, onLine := other.railUnder(tx)
+	if !onLine {
+		return false
+	}
+	pos, ok := other.roomBeside(tx, cell, ahead)
 	if !ok && other.locked() {
 		return false
 	}
@@ -108,12 +135,10 @@ func (c *Cart) TellCleared(tx *Tx, stranger uuid.UUID, other *Cart) {
 	tx.Carts.Tell(stranger, notice(tx.Carts.Owners().Called(c.deed.Owner), place))
 }
 
-// roomBeside returns a free floor next to the rail of c, where no train would touch it.
-func (c *Cart) roomBeside(tx *Tx) (mgl64.Vec3, bool) {
-	if !c.OnRails() {
-		return mgl64.Vec3{}, false
-	}
-	land, cell, ahead := &tx.Carts.land, c.body.Piece.Pos(), c.body.Piece.Out()
+// roomBeside returns a free floor for c next to a rail, where no train would touch it and nothing
+// would carry off it or its cargo.
+func (c *Cart) roomBeside(tx *Tx, cell cube.Pos, ahead cube.Direction) (mgl64.Vec3, bool) {
+	land := &tx.Carts.land
 	for _, dy := range [...]int{0, -1, 1} {
 		for _, side := range [...]cube.Direction{ahead.RotateRight(), ahead.RotateLeft()} {
 			pos := cell.Side(side.Face()).Add(cube.Pos{0, dy})
@@ -121,6 +146,9 @@ func (c *Cart) roomBeside(tx *Tx) (mgl64.Vec3, bool) {
 			line := []cube.Pos{pos, pos.Side(ahead.Face()), pos.Side(ahead.Opposite().Face())}
 			y, ok := land.Floor(pos)
 			if !ok || slices.ContainsFunc(line, func(p cube.Pos) bool { return land.Cell(p).Kind != railphysics.None }) {
+				continue
+			}
+			if f := land.Feature(pos); f == terrain.NetherPortal || f == terrain.EndPortal || land.Feature(pos.Side(cube.FaceDown)) == terrain.Hopper {
 				continue
 			}
 			at := mgl64.Vec3{float64(pos[0]) + 0.5, y, float64(pos[2]) + 0.5}

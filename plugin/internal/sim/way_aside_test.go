@@ -1,0 +1,44 @@
+package sim_test
+
+import (
+	"testing"
+
+	"github.com/df-mc/dragonfly/server/block"
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/item"
+	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+func TestCartThatIsPutAsideKeepsItsCargo(t *testing.T) {
+	// The right side is tried first.
+	right, left := testkit.At(25, 0, 1), testkit.At(25, 0, -1)
+	for name, spoil := range map[string]func(s *standoff){
+		"a hopper for a floor": func(s *standoff) { s.Container(right.Side(cube.FaceDown), testkit.Hopper(cube.FaceDown)) },
+		"a portal":             func(s *standoff) { s.Set(right, block.Portal{Axis: cube.X}) },
+	} {
+		s := newStandoff(t, testkit.NewWorld(t), true)
+		chest := placeCart(s.World, s.stranger, vehicle.Chest, s.track[25])
+		s.Stock(chest, item.NewStack(item.Diamond{}, 20))
+		spoil(s)
+		s.start("Harbour")
+		s.Until(300, s.arrived)
+		if n := testkit.ItemTotal(chest.Inventory().Items()); n != 20 || cube.PosFromVec3(chest.Position()) != left {
+			t.Errorf("with %s, the cart is at %v with %d items", name, chest.Position(), n)
+		}
+	}
+}
+
+func TestCartHalfOffTheRailsIsPutAsideWhole(t *testing.T) {
+	s := newStandoff(t, testkit.NewWorld(t), true)
+	chest, beside := placeCart(s.World, s.stranger, vehicle.Chest, s.track[25]), testkit.At(25, 0, 1).Vec3Middle()
+	s.Do(func(tx *world.Tx) {
+		testkit.Vehicle(chest).Teleport(vehicle.Enter(tx), beside.Sub(mgl64.Vec3{0, 0, 0.4}))
+	})
+	s.start("Harbour")
+	if s.Until(300, s.arrived); chest.Dead() || testkit.Body(chest).OnRails {
+		t.Errorf("the cart is at %v, and broken: %v", chest.Position(), chest.Dead())
+	}
+}
