@@ -3,7 +3,10 @@ package driving_test
 import (
 	"testing"
 
+	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
 func TestDriverBrakesForTrainsThatKeepNoDistance(t *testing.T) {
@@ -22,4 +25,22 @@ func TestDriverBrakesForTrainsThatKeepNoDistance(t *testing.T) {
 			t.Errorf("%v from the other, the train is %+v", gap, s)
 		}
 	}
+}
+
+func TestPointsSetForADriverDivertNoOtherTrain(t *testing.T) {
+	w, points := testkit.NewWorld(t), testkit.At(30, 0, 0)
+	line := w.Wall(w.Lay("E50"))
+	branch := w.LayAt(points.Side(cube.FaceSouth), "S12")
+	w.SetPoints(points, cube.East, cube.West)
+	plain := w.StoppedTrain(line[5], testkit.Minecarts(1)...)
+	d := newDrive(t, w, branch[2].Reverse())
+	if d.hold(left, 5); d.shape(points) != railphysics.SouthWest {
+		t.Fatalf("the points lie %v", d.shape(points))
+	}
+	w.Do(func(tx *world.Tx) { plain.Start(tx) })
+	if d.hold(centred, 200); cube.PosFromVec3(plain.Summary().Position) != line[49].Pos() {
+		t.Fatalf("the other train is %+v", plain.Summary())
+	}
+	d.hold(forward, 200)
+	d.wantStanding(line[0].Pos())
 }

@@ -37,6 +37,8 @@ type Control struct {
 	// set holds the points that are set for a train, and abandoned those whose train has gone.
 	set       map[cube.Pos]bool
 	abandoned []SetPoints
+	// unguarded holds those of set that the dispatcher does not keep other trains off.
+	unguarded []SetPoints
 
 	motion railphysics.Rules
 	// penalty is the share of the speed limit that each cart costs its train.

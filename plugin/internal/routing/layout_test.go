@@ -263,3 +263,13 @@ func TestCopperCountsAndFastTrainsKeepApart(t *testing.T) {
 		r.add(245, 0, west, 0, "A; B")
 	}, func(*railway) {})
 }
+
+func TestPlainTrainThatGivesNoWayIsNotDiverted(t *testing.T) {
+	r := newRailway(t, func(s *config.Settings) { s.Railway.GiveWay = false })
+	r.line(0, 0, "E60")
+	r.line(30, 1, "S30")
+	r.points(30, 0, railphysics.EastWest)
+	r.station(1, -1, "A")
+	plain, routed := r.add(16, 0, east, 1, ""), r.add(30, 15, cube.North, 1, "A")
+	r.until(400, "both are through", func() bool { return plain.cell().X() == 59 && len(routed.calls) == 1 })
+}

@@ -19,8 +19,11 @@ type SetPoints struct {
 	Was, Now railphysics.Shape
 }
 
+// sightBlocks is further than any train looks ahead.
+const sightBlocks = 64
+
 // steering is land on which the points ahead of one train lie its way, whatever the blocks say.
-// So it takes the same way whether or not they are loaded.
+// So it takes the same way whether or not they are loaded, or are set for another train.
 type steering struct {
 	vehicle.Land
 	journey *Journey
@@ -28,11 +31,17 @@ type steering struct {
 
 // Steer returns land as the train is to see it.
 func (j *Journey) Steer(land vehicle.Land) vehicle.Land {
-	if land == nil || !j.routed && !j.driving.on || len(j.crossings()) == 0 && len(j.engine.Carts()) > 1 {
+	steers := (j.routed || j.driving.on) && (len(j.crossings()) > 0 || len(j.engine.Carts()) == 1)
+	if land == nil || !steers && !j.nearUnguarded() {
 		return land
 	}
 	j.steering = steering{land, j}
 	return &j.steering
+}
+
+// nearUnguarded reports whether the train could be diverted by points that are set for another.
+func (j *Journey) nearUnguarded() bool {
+	return slices.ContainsFunc(j.control.unguarded, func(p SetPoints) bool { return blocksBetween(p.Pos, j.cell()) < sightBlocks })
 }
 
 func (s *steering) Cell(pos cube.Pos) railphysics.Cell {
@@ -53,11 +62,14 @@ func (s *steering) steer(pos cube.Pos, r railphysics.Rail) railphysics.Rail {
 	if r.Kind != railphysics.Plain {
 		return r
 	}
+	unguarded := s.journey.control.unguarded
 	// A lone locomotive that rests on points would leave them if they lay another way.
 	if b := s.journey.engine.Locomotive().Body(); b.OnRails && b.Piece.Pos() == pos && r.Carries(b.Piece) {
 		r.Shape = b.Piece.Shape
 	} else if c, ok := s.journey.crossing(pos); ok {
 		r.Shape = shapeFor(c, r.Shape)
+	} else if i := slices.IndexFunc(unguarded, func(p SetPoints) bool { return p.Pos == pos && p.Now == r.Shape }); i >= 0 {
+		r.Shape = unguarded[i].Was
 	}
 	return r
 }
@@ -114,6 +126,9 @@ func (j *Journey) workPoints(tx *vehicle.Tx) {
 		default:
 			c.note(p)
 			j.state.Points = append(j.state.Points, p)
+			if j.driving.on || !c.mode.plain {
+				c.unguarded = append(c.unguarded, p)
+			}
 			lay(tx.Tx, pos, p.Now)
 		}
 	}
@@ -137,6 +152,7 @@ func (c *Control) putBack(tx *world.Tx, p SetPoints) {
 		c.keeper.Memory().Scan(tx, terrain.ChunkOf(p.Pos))
 	}
 	delete(c.set, p.Pos)
+	c.unguarded = slices.DeleteFunc(c.unguarded, func(other SetPoints) bool { return other.Pos == p.Pos })
 	c.network.Unpin(p.Pos)
 }
 
