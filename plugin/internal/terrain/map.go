@@ -7,6 +7,7 @@
 package terrain
 
 import (
+	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -24,6 +25,8 @@ func slotOf(x, z int32) int { return int(x*10_125+z) & (slots - 1) }
 // Chunk is a Map's hold on one chunk, with the caller's Data for it.
 type Chunk[T any] struct {
 	Pos world.ChunkPos
+	// Column is nil while the chunk is not loaded.
+	Column *world.Column
 	// InView is true if the chunk has a viewer, without which nothing in it ticks.
 	InView bool
 	// used is set if it has been asked for since the last Prune, and listed while it is in loaded.
@@ -37,8 +40,6 @@ type Chunk[T any] struct {
 	shortcuts  [2]shortcut
 
 	Data T
-	// Column is nil while the chunk is not loaded.
-	Column *world.Column
 	// Viewers are those of the chunk, as of the current transaction.
 	Viewers []world.Viewer
 }
@@ -172,13 +173,9 @@ func (m *Map[T]) check(c *Chunk[T]) {
 	}
 	corner, loads := Corner(m.tx, c.Pos), m.loads[slotOf(c.Pos[0], c.Pos[1])].Load()
 	c.Viewers = m.tx.Viewers(corner.Vec3())
-	// A synchronous world unloads nothing, and no world unloads a viewed chunk.
-	loaded := len(c.Viewers) > 0 || m.Synchronous
-	if !loaded {
-		_, loaded = m.tx.BlockLoaded(corner)
-	}
 	switch {
-	case !loaded:
+	// A synchronous world unloads nothing, and only a loaded chunk has a list of viewers.
+	case c.Viewers == nil && !m.Synchronous && !Loaded(m.tx, c.Pos):
 		c.Column, c.shortcuts = nil, [2]shortcut{}
 	case c.Column == nil || c.loads != loads:
 		c.Column, c.loads = column(m.tx, c.Pos), loads
@@ -217,6 +214,24 @@ func (m *Map[T]) Loaded() []*Chunk[T] {
 		return !c.listed
 	})
 	return m.loaded
+}
+
+// Inhabited is Loaded for only those chunks that have entities, or that are wanted. Riders leave
+// thousands of others behind them, and to check each would take longer than to move the trains.
+func (m *Map[T]) Inhabited(wanted func(*T) bool) iter.Seq[*Chunk[T]] {
+	return func(yield func(*Chunk[T]) bool) {
+		for _, c := range m.loaded {
+			if c.Column == nil || !wanted(&c.Data) && len(c.Column.Entities) == 0 && c.loads == m.loads[slotOf(c.Pos[0], c.Pos[1])].Load() {
+				continue
+			}
+			if c.checked != m.epoch {
+				m.check(c)
+			}
+			if c.Column != nil && !yield(c) {
+				return
+			}
+		}
+	}
 }
 
 // Prune lets go of the chunks that have not been asked for since the last Prune, but for

@@ -76,7 +76,9 @@ type Registry struct {
 	reminded  map[reminder]int64
 	signsRead map[[2]string]access
 
+	// walkers are those near carts in this tick, and filed the chunks that know of one or of dropped items.
 	walkers []walker
+	filed   []*area
 	// watchedTick is the last tick in which any cart had a viewer who can see.
 	watchedTick int64
 	// These are what carts have met in this tick. pressed holds detectors that only a nose has reached.

@@ -25,6 +25,8 @@ type surroundings struct {
 	// watched is set if the broadcaster has a viewer here, and plain holds the others.
 	watched bool
 	plain   []world.Viewer
+	// filed is set while the chunk is in Registry.filed.
+	filed bool
 	// walkers are the players and mobs in reach of here.
 	walkers []walker
 	litter  litter
@@ -47,24 +49,33 @@ func (tx *Tx) StartTick() {
 		tx.CheckEntities()
 	}
 	r.compactLists()
+	r.forgetFiled()
 	if r.tick%pruneTicks == 0 {
 		r.prune()
 	}
-	clear(r.walkers)
-	r.walkers = r.walkers[:0]
-	chunks := r.land.Loaded()
-	for _, ch := range chunks {
-		a := &ch.Data
-		if len(a.walkers) > 0 {
-			clear(a.walkers)
-			a.walkers = a.walkers[:0]
-		}
-		a.litter.restart()
-		a.littered = 0
-	}
-	for _, ch := range chunks {
+	for ch := range r.land.Inhabited(func(a *area) bool { return a.carts > 0 }) {
 		tx.survey(ch)
 	}
+}
+
+// fileIn returns a, which is about to be told of something that holds for this tick only.
+func (r *Registry) fileIn(a *area) *area {
+	if !a.filed {
+		a.filed, r.filed = true, append(r.filed, a)
+	}
+	return a
+}
+
+// forgetFiled takes the walkers and dropped items of the last tick out of their chunks.
+func (r *Registry) forgetFiled() {
+	for _, a := range r.filed {
+		clear(a.walkers)
+		a.filed, a.walkers, a.littered = false, a.walkers[:0], 0
+		a.litter.restart()
+	}
+	clear(r.filed)
+	clear(r.walkers)
+	r.filed, r.walkers = r.filed[:0], r.walkers[:0]
 }
 
 // AllTicked reports whether Dragonfly has ticked every entity in this tick, so that none
@@ -105,7 +116,8 @@ func (r *Registry) releaseLand() {
 		return
 	}
 	r.compactLists()
-	r.walkers, r.found, r.traffic, r.drive = nil, nil, traffic{}, railphysics.Drive{}
+	r.forgetFiled()
+	r.filed, r.walkers, r.found, r.traffic, r.drive = nil, nil, nil, traffic{}, railphysics.Drive{}
 	r.mover = railphysics.Mover{Traffic: &r.traffic, Rules: r.mover.Rules}
 	for _, c := range r.busy {
 		c.busy = false
@@ -126,7 +138,7 @@ func (tx *Tx) fileEntity(ch *chunk, h *world.EntityHandle) {
 		return
 	}
 	if t == entity.ItemType {
-		ch.Data.litter.add(e.(*entity.Ent), r.tick)
+		r.fileIn(&ch.Data).litter.add(e.(*entity.Ent), r.tick)
 		return
 	}
 	l, ok := e.(entity.Living)
@@ -148,7 +160,7 @@ func (r *Registry) inReach(box cube.BBox, f func(*area)) {
 	for x := low[0]; x <= high[0]; x++ {
 		for z := low[1]; z <= high[1]; z++ {
 			if ch := r.land.Held(x, z); ch != nil && ch.Column != nil {
-				f(&ch.Data)
+				f(r.fileIn(&ch.Data))
 			}
 		}
 	}
