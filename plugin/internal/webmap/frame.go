@@ -3,6 +3,7 @@ package webmap
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -69,17 +70,15 @@ func (f *feed) take() *frame {
 	// The frame is for all, so no one request may cut it short.
 	ctx, cancel := context.WithTimeout(context.Background(), tickPatience)
 	defer cancel()
-	now := &frame{snapshots: f.source(ctx, f.queue.take()), worlds: []worldInfo{}, stations: []station{}}
-	now.tiles = f.cartographer.update(now.snapshots)
+	now := &frame{snapshots: f.source(ctx, f.queue.take()), worlds: []worldInfo{}}
+	f.addTrack(now)
 	trains, words := []train{}, statusWords{}
 	for id, w := range now.snapshots {
 		now.worlds = append(now.worlds, worldInfo{id, spelling.Uncolour(w.Name), dimensions[w.Dimension], w.Series})
-		now.stations = append(now.stations, stationsOf(id, w)...)
 		for i := range w.Trains {
 			trains = append(trains, newTrain(id, &w.Trains[i], words))
 		}
 	}
-	now.stationsEvent = encode(now.stations)
 	now.trainsEvent = encode(struct {
 		Worlds []worldInfo `json:"worlds"`
 		Trains []train     `json:"trains"`
@@ -90,6 +89,20 @@ func (f *feed) take() *frame {
 	interval := max(frameInterval, time.Duration(len(now.trainsEvent))*time.Second/streamBytesPerSecond)
 	now.expires = start.Add(max(interval, time.Since(start)+frameInterval/4))
 	return now
+}
+
+// addTrack gives now its tiles and stations, which are nearly always those of the frame before.
+func (f *feed) addTrack(now *frame) {
+	sameTrack := func(a, b *snapshot.World) bool { return maps.Equal(a.Track, b.Track) }
+	if last := f.latest; last != nil && slices.EqualFunc(last.snapshots, now.snapshots, sameTrack) {
+		now.tiles, now.stations, now.stationsEvent = last.tiles, last.stations, last.stationsEvent
+		return
+	}
+	now.tiles, now.stations = f.cartographer.update(now.snapshots), []station{}
+	for id, w := range now.snapshots {
+		now.stations = append(now.stations, stationsOf(id, w)...)
+	}
+	now.stationsEvent = encode(now.stations)
 }
 
 func (f *frame) encodeDocument() []byte {
