@@ -83,7 +83,8 @@ func (s scene) round(tb testing.TB, w *testkit.World, ticks func()) {
 	w.Do(func(tx *world.Tx) {
 		carts = w.Trains.Carts(tx)
 		for _, c := range carts {
-			if before = append(before, c.Position()); s.stir != nil {
+			before = append(before, c.Position())
+			if s.stir != nil {
 				s.stir(tx, c)
 			}
 		}

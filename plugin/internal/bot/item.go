@@ -130,7 +130,7 @@ func (b *Bot) trackItems(pk packet.Packet) {
 		v.fill(pk.WindowID, int(pk.Slot), pk.NewItem)
 	case *packet.ItemStackResponse:
 		for _, response := range pk.Responses {
-			b.settle(response)
+			b.applyResponse(response)
 		}
 	case *packet.ContainerOpen:
 		v.open(pk)

@@ -155,8 +155,8 @@ func (v *View) predict(actions []protocol.StackRequestAction) map[Slot]Item {
 	return kinds
 }
 
-// settle applies the server's answer to a request.
-func (b *Bot) settle(response protocol.ItemStackResponse) {
+// applyResponse applies the server's answer to a request.
+func (b *Bot) applyResponse(response protocol.ItemStackResponse) {
 	v, r := &b.view, b.requests[response.RequestID]
 	if r == nil {
 		r = &request{} // It was sent raw, or given up on.

@@ -250,7 +250,8 @@ func (t *runner) covers(edge func(e *edge, from, to float64), joint func(*joint)
 		if to > l.length {
 			joint(l.far())
 		}
-		if from, to = max(from, 0), min(to, l.length); from < to {
+		from, to = max(from, 0), min(to, l.length)
+		if from < to {
 			edge(l.edge, min(l.along(from), l.along(to)), max(l.along(from), l.along(to)))
 		}
 	}

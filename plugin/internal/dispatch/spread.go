@@ -99,7 +99,7 @@ func (d *Dispatcher) spread(f *distances, s stand) bool {
 			f.aimAt(d.homeOf(f.train, s.way.line))
 		}
 		f.beyond = max(f.beyond, f.open[0].cost)
-		d.settle(f)
+		d.enterNearest(f)
 	}
 	return d.spreadFar(f, s)
 }
@@ -126,7 +126,7 @@ func (d *Dispatcher) spreadFar(f *distances, s stand) bool {
 		if d.work <= 0 {
 			return false
 		}
-		d.settle(f)
+		d.enterNearest(f)
 	}
 	// The loops and the other tracks along the way have to be known too.
 	for f.aim.widened < farWidth {
@@ -171,7 +171,7 @@ func (f *distances) aimAt(a aim) {
 
 func (a *aim) none() bool { return a.home == nil && a.pace == 0 }
 
-func (d *Dispatcher) settle(f *distances) {
+func (d *Dispatcher) enterNearest(f *distances) {
 	_, e := f.open.pop()
 	d.enter(f, e)
 }

@@ -286,7 +286,8 @@ func badRaces(s *site) {
 		s.pass(seat, 2)
 		g.Must(g.Sync(s.ctx()))
 		v := g.View()
-		if held += v.Inventory[0].Count; v.Seated {
+		held += v.Inventory[0].Count
+		if v.Seated {
 			seated++
 		}
 	}

@@ -43,7 +43,8 @@ func newCabRig(t *testing.T, s *testkit.Server, b testkit.Bot) cabRig {
 			c.Remove(tx)
 		}
 		var err error
-		if r.train, err = s.Trains.SpawnTrain(tx, track[4].Pos(), cube.East, cart.Chest, cart.Hopper); err != nil {
+		r.train, err = s.Trains.SpawnTrain(tx, track[4].Pos(), cube.East, cart.Chest, cart.Hopper)
+		if err != nil {
 			t.Error(err)
 			return
 		}

@@ -144,7 +144,8 @@ func playCrafting(s *site, g guest) {
 		if kind == cart.Dispenser {
 			order = append(order, cart.Chest.Identifier())
 		}
-		if want[kind.Identifier()] = 1; kind != cart.Minecart {
+		want[kind.Identifier()] = 1
+		if kind != cart.Minecart {
 			order = append(order, kind.Identifier())
 		}
 	}

@@ -3,13 +3,11 @@ package e2e_test
 import (
 	"testing"
 
-	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
@@ -19,10 +17,7 @@ func TestFreightPlayed(t *testing.T) {
 	if testkit.RunAlone(t) {
 		return
 	}
-	s := testkit.ServerConfig{Adjust: func(_ *server.Config, c *plugin.Config) {
-		c.Operator = func(*player.Player) bool { return true }
-	}}.Start(t)
-	w, alex := s.Overworld, s.Join("Alex")
+	w, alex := startWithOperator(t)
 	line := w.Wall(w.LayAt(testkit.At(-8, 0, 0), "E20"))
 	w.OpenStation(line[8], "Mine")
 	w.OpenStation(line[16], "Store")
@@ -33,17 +28,11 @@ func TestFreightPlayed(t *testing.T) {
 
 	train := w.StoppedTrain(line[6], cart.Chest, cart.Chest, cart.Minecart)
 	alex.Do(func(_ *world.Tx, p *player.Player) { train.Trailers()[2].Board(p) })
-	ask := func(line, want string) {
-		t.Helper()
-		_, err := alex.Command(testkit.Context(t), line)
-		alex.Must(err)
-		alex.Expect(want, func(v *bot.View) bool { return v.Told(want) })
-	}
-	ask("/train timetable Mine: load raw_irn", `Did you mean "raw_iron"?`)
-	ask("/train timetable Mine: load raw_iron; Store: unload all, 600", "now runs")
-	ask("/train start", "Started")
+	alex.ask("/train timetable Mine: load raw_irn", `Did you mean "raw_iron"?`)
+	alex.ask("/train timetable Mine: load raw_iron; Store: unload all, 600", "now runs")
+	alex.ask("/train start", "Started")
 	alex.Expect("why it stands", func(v *bot.View) bool { return v.Told("The train is waiting for a hopper under its rails.") })
-	ask("/train info", `at "Store", waiting for a hopper under its rails, bound for "Mine"`)
+	alex.ask("/train info", `at "Store", waiting for a hopper under its rails, bound for "Mine"`)
 
 	w.Container(unloader, testkit.Hopper(cube.FaceDown))
 	w.Await("the ore, and only that, in the store", func(*world.Tx) bool {

@@ -73,7 +73,8 @@ func (s *site) layToWall(text string) []railphysics.Piece { return s.Overworld.W
 func (s *site) coldTrain(on railphysics.Piece, trailers ...cart.Kind) (train *locomotive.Train, carts []*cart.Cart) {
 	var err error
 	s.Overworld.Do(func(tx *world.Tx) {
-		if train, err = s.Trains.SpawnTrain(tx, on.Pos(), on.Out(), trailers...); err == nil {
+		train, err = s.Trains.SpawnTrain(tx, on.Pos(), on.Out(), trailers...)
+		if err == nil {
 			carts = append(carts, train.Carts()...)
 		}
 	})

@@ -4,11 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/df-mc/dragonfly/server"
 	"github.com/df-mc/dragonfly/server/block/cube"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
-	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/internal/bot"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 )
@@ -17,10 +15,7 @@ func TestTimetablePlayed(t *testing.T) {
 	if testkit.RunAlone(t) {
 		return
 	}
-	s := testkit.ServerConfig{Adjust: func(_ *server.Config, c *plugin.Config) {
-		c.Operator = func(*player.Player) bool { return true }
-	}}.Start(t)
-	w, alex := s.Overworld, s.Join("Alex")
+	w, alex := startWithOperator(t)
 	line := w.Wall(w.LayAt(testkit.Origin.Add(cube.Pos{-8, 0, 0}), "E24"))
 	branch := w.Wall(w.LayAt(line[12].Pos().Side(cube.FaceSouth), "S10"))
 	w.OpenStation(line[22], "Town\n1")
@@ -30,13 +25,6 @@ func TestTimetablePlayed(t *testing.T) {
 
 	train := w.StoppedTrain(line[4], testkit.Minecarts(1)...)
 	alex.Do(func(_ *world.Tx, p *player.Player) { train.Trailers()[0].Board(p) })
-	ask := func(line, want string) {
-		t.Helper()
-		alex.Forget()
-		_, err := alex.Command(testkit.Context(t), line)
-		alex.Must(err)
-		alex.Expect(want, func(v *bot.View) bool { return v.Told(want) })
-	}
 	arrives := func(station string) {
 		t.Helper()
 		alex.Expect(station, func(v *bot.View) bool {
@@ -44,17 +32,17 @@ func TestTimetablePlayed(t *testing.T) {
 		})
 	}
 
-	ask("/train timetable old mine: 1; Tonw", `stop 2: there is no station "Tonw". Did you mean "Town"?`)
-	ask(`/train timetable "Gate: North"; Town; Gate: North: 5`, `now runs: "Gate: North"; Town; "Gate: North": 5`)
-	ask("/train timetable 99 Town", "no train 99")
-	ask("/train timetable old mine: 1; town: 600;", "Train 1 now runs: Old Mine: 1; Town: 600")
-	ask("/train start", "Started")
+	alex.ask("/train timetable old mine: 1; Tonw", `stop 2: there is no station "Tonw". Did you mean "Town"?`)
+	alex.ask(`/train timetable "Gate: North"; Town; Gate: North: 5`, `now runs: "Gate: North"; Town; "Gate: North": 5`)
+	alex.ask("/train timetable 99 Town", "no train 99")
+	alex.ask("/train timetable old mine: 1; town: 600;", "Train 1 now runs: Old Mine: 1; Town: 600")
+	alex.ask("/train start", "Started")
 	arrives("Old Mine")
 	arrives("Town")
-	ask("/train info", `at "Town", bound for "Old Mine"`)
+	alex.ask("/train info", `at "Town", bound for "Old Mine"`)
 
 	w.Set(branch[4].Pos(), nil)
-	ask("/train go 1 Old Mine", `Sent train 1 to "Old Mine"`)
+	alex.ask("/train go 1 Old Mine", `Sent train 1 to "Old Mine"`)
 	alex.Expect("why it stands", func(v *bot.View) bool { return v.Told(`the track to "Old Mine" ends at 12 64 12`) })
-	ask("/train timetable", "has no timetable now")
+	alex.ask("/train timetable", "has no timetable now")
 }

@@ -39,7 +39,8 @@ func riderMeddles(s *site, train *locomotive.Train, owner, rider guest) {
 	rider.reads(bot.Chat, "needs this track")
 	_, railStays := s.Overworld.Block(under).(rail.Block)
 	now := s.summaryOf(train)
-	if now.Holdup = before.Holdup; now != before || !railStays {
+	now.Holdup = before.Holdup
+	if now != before || !railStays {
 		s.t.Errorf("the train was %+v and is %+v, and its rail stays: %v", before, now, railStays)
 	}
 

@@ -103,7 +103,8 @@ func TestTrainWaitsWholeAndSaysWhy(t *testing.T) {
 				t.Errorf("%+v, which had %v of fuel and told of %v", s, fuel, r.problems)
 			}
 			mend()
-			if train = r.awaitCrossing(s.ID); len(train.Carts()) != 4 || r.partings > 0 {
+			train = r.awaitCrossing(s.ID)
+			if len(train.Carts()) != 4 || r.partings > 0 {
 				t.Errorf("%d carts arrived, after %d partings", len(train.Carts()), r.partings)
 			}
 		})

@@ -97,7 +97,8 @@ func TestNoCartJumpsAPortal(t *testing.T) {
 		nether.Portal(testkit.At(0, 0, 0), cube.Z)
 		nether.LayAt(testkit.At(1, 0, 0), "copper E20")
 		c.SetSpeed(2)
-		if c = arrival(t, c, overworld, nether); c.Velocity().X() < 1.9 {
+		c = arrival(t, c, overworld, nether)
+		if c.Velocity().X() < 1.9 {
 			t.Errorf("from rail %d: came out going %.2f", start, c.Velocity())
 		}
 	}
@@ -114,7 +115,8 @@ func TestCartComesOutOfAPortalBeyondThoseThatStandThere(t *testing.T) {
 	c.SetSpeed(0.4)
 	overworld.Until(200, c.Dead)
 	carts := nether.Carts()
-	if c = carts[len(carts)-1]; len(carts) != 3 || testkit.Body(c).Piece != track[2] || c.Velocity().X() < 0.3 {
+	c = carts[len(carts)-1]
+	if len(carts) != 3 || testkit.Body(c).Piece != track[2] || c.Velocity().X() < 0.3 {
 		t.Errorf("the last of %d carts is at %.2f going %.2f", len(carts), c.Position(), c.Velocity())
 	}
 }

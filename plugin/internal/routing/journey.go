@@ -100,7 +100,7 @@ func (j *Journey) withdraw() {
 	if j.train != nil {
 		j.control.dispatcher.Remove(j.train)
 	}
-	j.settleOn(nil)
+	j.setSection(nil)
 	j.via = via{permit: j.via.permit}
 	j.train, j.order, j.problem, j.trouble = nil, dispatch.Order{}, locomotive.Problem{}, dispatch.Trouble{}
 }

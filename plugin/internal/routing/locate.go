@@ -17,8 +17,8 @@ func simple(s *track.Section) bool {
 	return s != nil && s.Ends[0].Kind != track.Junction && s.Ends[1].Kind != track.Junction
 }
 
-// settleOn notes that the train is on s, which may be nil.
-func (j *Journey) settleOn(s *track.Section) {
+// setSection notes that the train is on s, which may be nil.
+func (j *Journey) setSection(s *track.Section) {
 	c, old := j.control, j.section
 	j.section = s
 	if !j.routed || s == old {
@@ -138,7 +138,7 @@ func (j *Journey) find() bool {
 		j.section = s
 		return false
 	}
-	j.settleOn(s)
+	j.setSection(s)
 	if j.train == nil {
 		j.train = c.dispatcher.Add(j.engine.Locomotive().ID())
 		if j.routed {

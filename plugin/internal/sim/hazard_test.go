@@ -45,7 +45,8 @@ func newHeathLoop(r *rand.Rand, x int) *heathLoop {
 // lay lays l, or mends it.
 func (l *heathLoop) lay(tx *world.Tx) {
 	var err error
-	if l.track, err = layout.Lay(tx, l.corner, l.text); err != nil {
+	l.track, err = layout.Lay(tx, l.corner, l.text)
+	if err != nil {
 		panic(err)
 	}
 }

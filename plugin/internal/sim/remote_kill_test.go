@@ -59,7 +59,8 @@ func TestKillLosesNothingWhileLandComesAndGoes(t *testing.T) {
 			f = left
 
 			var total int
-			if total, delivered = count(f.Open()); total != diamonds {
+			total, delivered = count(f.Open())
+			if total != diamonds {
 				t.Fatalf("after kill %d there are %d diamonds, want %d", kill+1, total, diamonds)
 			}
 		}

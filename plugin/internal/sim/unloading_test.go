@@ -253,7 +253,8 @@ func TestThreeTrainsKeepTheirCartsLapAfterLap(t *testing.T) {
 		w.Do(func(tx *world.Tx) {
 			var got [][]int64
 			for i, train := range w.Trains.Loaded(tx) {
-				if got = append(got, testkit.CartIDs(train)); testkit.Engine(train).Trail().Head < heads[i]+120 {
+				got = append(got, testkit.CartIDs(train))
+				if testkit.Engine(train).Trail().Head < heads[i]+120 {
 					t.Errorf("train %d did not finish a lap in round %d", train.ID(), round)
 				}
 			}

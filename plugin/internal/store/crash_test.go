@@ -151,7 +151,8 @@ func newGateway(near, far *testkit.Folder, synchronous bool) *gateway {
 // afterKill returns the carts that a kill would leave in each world.
 func (g *gateway) afterKill() (counts [2]int) {
 	left := &gateway{near: g.near.Copy()}
-	if left.far = left.near; g.far != g.near {
+	left.far = left.near
+	if g.far != g.near {
 		left.far = g.far.Copy()
 	}
 	left.open(true)

@@ -184,7 +184,7 @@ func (k *Keeper) scan(tx *world.Tx, pos world.ChunkPos) bool {
 
 // scanned notes that the chunk at pos has been scanned as the world has it.
 func (k *Keeper) scanned(pos world.ChunkPos) {
-	k.settle(pos)
+	k.endSurvey(pos)
 	if c := k.memory.chunks[pos]; c != nil {
 		k.live.add(pos)
 		if len(c.Signs) > 0 {

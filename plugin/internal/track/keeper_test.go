@@ -106,7 +106,8 @@ func TestOnlyRealChangesAreToldAndSaved(t *testing.T) {
 	var told []world.ChunkPos
 	before := l.memory.Chunk(home)
 	l.memory.Watch(func(pos world.ChunkPos, old, now *Chunk) {
-		if told = append(told, pos); old != before || now != l.memory.Chunk(pos) {
+		told = append(told, pos)
+		if old != before || now != l.memory.Chunk(pos) {
 			t.Error("the watcher was given the wrong chunks")
 		}
 	})

@@ -43,8 +43,8 @@ func (k *Keeper) request(pos world.ChunkPos) *survey {
 	return s
 }
 
-// settle ends any survey of the chunk at pos, which has just been scanned.
-func (k *Keeper) settle(pos world.ChunkPos) {
+// endSurvey ends any survey of the chunk at pos, which has just been scanned.
+func (k *Keeper) endSurvey(pos world.ChunkPos) {
 	s, c := k.surveys[pos], k.memory.chunks[pos]
 	if s == nil {
 		return
@@ -117,7 +117,7 @@ func (k *Keeper) takeIn(tx *world.Tx) {
 		if known := k.memory.chunks[pos]; r.seen || known == nil || known == blank {
 			k.memory.learn(pos, r.found)
 		}
-		k.settle(pos)
+		k.endSurvey(pos)
 	}
 	k.reader.batch = nil
 }

@@ -62,7 +62,8 @@ func (d commandDesk) standing(w *testkit.World, pos cube.Pos, trailers ...cart.K
 	rail := w.Wall(w.LayAt(pos, "E30"))[7]
 	w.Do(func(tx *world.Tx) {
 		var err error
-		if t, err = d.Trains.SpawnTrain(tx, rail.Pos(), cube.East, trailers...); err == nil {
+		t, err = d.Trains.SpawnTrain(tx, rail.Pos(), cube.East, trailers...)
+		if err == nil {
 			t.Stop(tx)
 			t.SetFuel(tx, locomotive.MaxFuel)
 		}

@@ -49,7 +49,8 @@ func TestDispensedItemsFlyAndLand(t *testing.T) {
 			var north float64
 			for range 80 {
 				w.Step(1)
-				if north = c.Position().Z() - shots[0].Position().Z(); north > tc.max {
+				north = c.Position().Z() - shots[0].Position().Z()
+				if north > tc.max {
 					break
 				}
 			}

@@ -57,7 +57,8 @@ func (s *packetScript) follow(sent []packet.Packet) {
 				s.carts = append(s.carts, pk.EntityRuntimeID)
 			}
 		case *packet.ContainerOpen:
-			if s.window = pk.WindowID; s.window != protocol.WindowIDInventory {
+			s.window = pk.WindowID
+			if s.window != protocol.WindowIDInventory {
 				containers[uint32(s.window)] = protocol.ContainerLevelEntity
 			}
 		case *packet.InventoryContent:

@@ -54,21 +54,22 @@ func (f *freight) must(err error) {
 	}
 }
 
-// railway has trains load no land, and so stand still.
-func (f *freight) railway() plugin.Config {
-	c := plugin.Config{Settings: config.Default(), Folder: filepath.Join(f.dir, "world")}
-	c.Settings.Railway.Unattended = false
-	return c
+// open returns the server's providers, and settings under which trains load no land and so stand still.
+func (f *freight) open() (plugin.Config, *mcdb.DB, *playerdb.Provider) {
+	f.t.Helper()
+	railway := plugin.Config{Settings: config.Default(), Folder: filepath.Join(f.dir, "world")}
+	railway.Settings.Railway.Unattended = false
+	db, err := mcdb.Open(railway.Folder)
+	f.must(err)
+	players, err := playerdb.NewProvider(filepath.Join(f.dir, "players"))
+	f.must(err)
+	return railway, db, players
 }
 
 // visit opens the world and the players while no server has them, and runs do.
 func (f *freight) visit(do func(tx *world.Tx, trains *plugin.Trains, players player.Provider) error) {
 	f.t.Helper()
-	railway := f.railway()
-	db, err := mcdb.Open(railway.Folder)
-	f.must(err)
-	players, err := playerdb.NewProvider(filepath.Join(f.dir, "players"))
-	f.must(err)
+	railway, db, players := f.open()
 	defer func() { f.must(players.Close()) }()
 	trains, err := railway.New(slog.Default())
 	f.must(err)
@@ -84,11 +85,7 @@ func (f *freight) visit(do func(tx *world.Tx, trains *plugin.Trains, players pla
 // it. That finishes any save that a kill has cut short.
 func (f *freight) recover() {
 	f.t.Helper()
-	railway := f.railway()
-	db, err := mcdb.Open(railway.Folder)
-	f.must(err)
-	players, err := playerdb.NewProvider(filepath.Join(f.dir, "players"))
-	f.must(err)
+	railway, db, players := f.open()
 	var logged strings.Builder
 	srv, _, err := railway.NewServer(server.Config{
 		Log:           slog.New(slog.NewTextHandler(&logged, &slog.HandlerOptions{Level: slog.LevelError})),

@@ -102,7 +102,8 @@ func execute(t *testing.T, dir string, flags ...string) *process {
 	}
 	p := &process{dir: dir, t: t, cmd: exec.Command(path, flags...), exited: make(chan struct{}), grew: make(chan struct{}, 1)}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = dir, p, p
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
+	p.stdin, err = p.cmd.StdinPipe()
+	if err == nil {
 		err = p.cmd.Start()
 	}
 	if err != nil {
