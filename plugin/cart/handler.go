@@ -14,6 +14,7 @@ type Handler interface {
 	// is already in another world.
 	HandleLeave(ctx *world.Context, c *Cart, p *player.Player)
 	// HandleHurt handles a cart being hit, shot, burnt, blasted, pricked or primed by
-	// hand. ctx.Cancel() spares it.
+	// hand, or being cleared out of the way by a locked train, whose locomotive is then
+	// the attacker. ctx.Cancel() spares it.
 	HandleHurt(ctx *world.Context, c *Cart, src world.DamageSource)
 }

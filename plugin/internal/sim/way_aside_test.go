@@ -5,8 +5,11 @@ import (
 
 	"github.com/df-mc/dragonfly/server/block"
 	"github.com/df-mc/dragonfly/server/block/cube"
+	"github.com/df-mc/dragonfly/server/entity"
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/go-gl/mathgl/mgl64"
@@ -41,4 +44,41 @@ func TestCartHalfOffTheRailsIsPutAsideWhole(t *testing.T) {
 	if s.Until(300, s.arrived); chest.Dead() || testkit.Body(chest).OnRails {
 		t.Errorf("the cart is at %v, and broken: %v", chest.Position(), chest.Dead())
 	}
+}
+
+// claim spares carts from one attacker.
+type claim struct {
+	plugin.NopHandler
+	against world.Entity
+}
+
+func (h claim) HandleHurt(ctx *world.Context, _ *cart.Cart, src world.DamageSource) {
+	if src == (entity.AttackDamageSource{Attacker: h.against}) {
+		ctx.Cancel()
+	}
+}
+
+func TestCartIsPushedThroughLandThatTheHostProtects(t *testing.T) {
+	for _, ground := range []bool{true, false} {
+		s := newStandoff(t, testkit.NewWorld(t), ground)
+		chest := placeCart(s.World, s.stranger, vehicle.Chest, s.track[25])
+		s.Trains.Handle(claim{against: s.train.Locomotive()})
+		s.start("")
+		s.Until(400, func() bool { return east(s.train.Summary()) > 30 })
+		if chest.Dead() || !testkit.Body(chest).OnRails {
+			t.Errorf("with ground %v, the cart was cleared away at %v", ground, chest.Position())
+		}
+	}
+}
+
+func TestTrainStaysOnLandThatTheHostProtects(t *testing.T) {
+	s := newStandoff(t, testkit.NewWorld(t), true)
+	theirs := s.trainOn(s.track[28], s.stranger.UUID(), false)
+	s.Trains.Handle(claim{against: s.train.Locomotive()})
+	s.start("Harbour")
+	if s.Step(900); !testkit.Body(theirs.Locomotive()).OnRails {
+		t.Fatal("it was put aside")
+	}
+	s.Trains.Handle(plugin.NopHandler{})
+	s.Until(200, s.arrived)
 }

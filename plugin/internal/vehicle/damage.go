@@ -44,14 +44,21 @@ func (c *Cart) Health() float64 { return max(breakAbove-c.damage, 0) / damageSca
 
 // Hurt damages c, and reports whether it could. Too much in short order breaks it.
 func (c *Cart) Hurt(tx *Tx, damage float64, src world.DamageSource) bool {
-	if c.Dead() || damage <= 0 || math.IsNaN(damage) || c.shielded(tx, src) {
+	if c.Dead() || damage <= 0 || math.IsNaN(damage) || c.shielded(tx, src) || c.spared(tx, src) {
 		return false
 	}
+	c.takeDamage(tx, damage, src)
+	return true
+}
+
+// spared asks the host about a blow to c, and reports whether it has cancelled that or removed c.
+func (c *Cart) spared(tx *Tx, src world.DamageSource) bool {
 	ctx := tx.Event()
 	tx.Rules.Handler.HandleHurt(ctx, c, src)
-	if ctx.Cancelled() || c.Dead() {
-		return false
-	}
+	return ctx.Cancelled() || c.Dead()
+}
+
+func (c *Cart) takeDamage(tx *Tx, damage float64, src world.DamageSource) {
 	c.damage = min(c.damage+damage*damageScale, 2*breakAbove)
 	c.wobble()
 	creative := byCreative(src)
@@ -59,7 +66,6 @@ func (c *Cart) Hurt(tx *Tx, damage float64, src world.DamageSource) bool {
 		c.broken = true
 		tx.Later(func(tx *Tx) { c.wreck(tx, !creative) })
 	}
-	return true
 }
 
 func byCreative(src world.DamageSource) bool {

@@ -28,10 +28,8 @@ func (t *tnt) click(tx *Tx, c *Cart, p *player.Player) {
 	if !t.ignitable(tx, p) || !c.Permit(p, owner.Hurt) {
 		return
 	}
-	ctx := tx.Event()
-	tx.Rules.Handler.HandleHurt(ctx, c, entity.AttackDamageSource{Attacker: p})
 	// The handler may have taken the item away.
-	if ctx.Cancelled() || c.Dead() || !t.ignitable(tx, p) {
+	if c.spared(tx, entity.AttackDamageSource{Attacker: p}) || !t.ignitable(tx, p) {
 		return
 	}
 	if held, offHand := p.HeldItems(); !p.GameMode().CreativeInventory() {

@@ -104,21 +104,23 @@ func (c *Cart) railUnder(tx *Tx) (cell cube.Pos, ahead cube.Direction, ok bool) 
 }
 
 // PutAside has c put another cart down beside the track. With no room there, it breaks it as a
-// blow would, which a lock or the host can prevent. It reports whether it has done either: a cart
-// that is clear of the rails is left alone.
+// blow would, which a lock prevents. The host can prevent both. It reports whether it has done
+// either: a cart that is clear of the rails is left alone.
 func (c *Cart) PutAside(tx *Tx, other *Cart) bool {
 	cell, ahead, onLine := other.railUnder(tx)
 	if !onLine {
 		return false
 	}
 	pos, ok := other.roomBeside(tx, cell, ahead)
-	if !ok && other.locked() {
+	blow := entity.AttackDamageSource{Attacker: c.public()}
+	if !ok && other.locked() || other.spared(tx, blow) {
 		return false
 	}
 	// TNT that is broken on the move goes off.
 	other.body.SetVelocity(mgl64.Vec3{})
 	if !ok {
-		return other.Hurt(tx, cactusDamage, entity.AttackDamageSource{Attacker: c.public()})
+		other.takeDamage(tx, cactusDamage, blow)
+		return true
 	}
 	other.saveWithChunks(tx)
 	other.Teleport(tx, pos)
