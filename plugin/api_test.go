@@ -17,6 +17,7 @@ import (
 	"github.com/df-mc/dragonfly/server/item"
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
+	"github.com/df-mc/dragonfly/server/world/mcdb"
 	"github.com/dragonfly-trains/trains/plugin"
 	"github.com/dragonfly-trains/trains/plugin/cart"
 	"github.com/dragonfly-trains/trains/plugin/config"
@@ -282,6 +283,37 @@ func TestHostMovesACartEntity(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCartMovedToAWorldThatClosesAtOnceIsKept(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
+		trains, folder := testkit.NewTrains(t), t.TempDir()
+		open := func() *testkit.World {
+			db, err := mcdb.Open(folder)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return testkit.Open(t, trains, world.Config{Provider: db, Synchronous: true}, folder)
+		}
+		from, to := testkit.Open(t, trains, world.Config{}, ""), open()
+		from.WatchLand(testkit.Origin, 0)
+		c := from.Cart(cart.Chest, from.Lay("E6")[2])
+		from.Stock(c, item.NewStack(item.Diamond{}, 9))
+		from.Do(func(tx *world.Tx) { tx.RemoveEntity(c) })
+
+		// The cart's own world hears of the move only once the other has closed.
+		busy := make(chan struct{})
+		from.World.Do(func(*world.Tx) { <-busy })
+		to.Do(func(tx *world.Tx) { tx.AddEntity(c.H()) })
+		_ = to.Close()
+		close(busy)
+		time.Sleep(time.Second)
+
+		carts := append(from.Carts(), open().Carts()...)
+		if len(carts) != 1 || testkit.ItemTotal(carts[0].Inventory().Items()) != 9 {
+			t.Errorf("there are %d carts, want one with its cargo", len(carts))
+		}
+	})
 }
 
 func TestHostTakesTheLastCartAway(t *testing.T) {

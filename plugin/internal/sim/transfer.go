@@ -79,10 +79,15 @@ func (w *World) adopt(tx *world.Tx, c *vehicle.Cart, added stranded) {
 		}
 		_ = e.Close()
 		from.carts.World().Do(func(tx *world.Tx) {
-			body := *c.Body()
+			dest, body := w, *c.Body()
 			body.Derail()
-			body.Pos = pos
-			from.transfer(from.carts.In(tx), c, w, body)
+			if w != from && w.ledger.Closing() {
+				// It may never save an arrival, so the cart stays where it was.
+				dest = from
+			} else {
+				body.Pos = pos
+			}
+			from.transfer(from.carts.In(tx), c, dest, body)
 		})
 	})
 }
