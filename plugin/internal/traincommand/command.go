@@ -54,6 +54,7 @@ func New(h Host) cmd.Command {
 		save{restricted: op},
 		reload{restricted: op},
 		help{restricted: op},
+		bareHelp{r},
 		guestHelp{railway: r},
 	)
 }

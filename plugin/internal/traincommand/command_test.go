@@ -97,7 +97,9 @@ func TestCommandPermissions(t *testing.T) {
 
 	offered := func(b testkit.Bot) (subs []string) {
 		for _, overload := range b.View().Commands["train"].Overloads {
-			subs = append(subs, overload.Parameters[0].Name)
+			if len(overload.Parameters) > 0 {
+				subs = append(subs, overload.Parameters[0].Name)
+			}
 		}
 		return subs
 	}
@@ -132,7 +134,8 @@ func TestCommandPermissions(t *testing.T) {
 		}
 	}
 	d.ask(guest, `/train "`, "/train lock")
-	d.ask(op, "/train", "/train reload")
+	d.ask(op, "/train", "^/train reload: ")
+	d.Console("train", "^/train info .*: ")
 	d.Overworld.Do(func(tx *world.Tx) {
 		if list := d.Trains.List(tx); len(list) != 2 || train.Fire().Lit || list[1].Status != locomotive.Stopped || list[1].Locked {
 			t.Errorf("a guest changed the railway to %v", list)

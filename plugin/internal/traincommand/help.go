@@ -69,6 +69,13 @@ func (help) Run(src cmd.Source, o *cmd.Output, _ *world.Tx) {
 	printHelp(answerTo(src, o), slices.Concat(playerTopics, operatorTopics))
 }
 
+// bareHelp is a bare /train from an operator who has no cab to open.
+type bareHelp struct{ railway }
+
+func (c bareHelp) Allow(src cmd.Source) bool { return c.operator(src) && !openCab(c).Allow(src) }
+
+func (bareHelp) Run(src cmd.Source, o *cmd.Output, tx *world.Tx) { help{}.Run(src, o, tx) }
+
 // guestHelp is the help of everyone else. It takes any line that no other subcommand has, because
 // Dragonfly would answer that with the usage of all of them, allowed or not.
 type guestHelp struct {
