@@ -11,8 +11,8 @@ import (
 type RailwayHandler interface {
 	// HandleArrive handles t having come to a stand at a station, with riders in it.
 	HandleArrive(tx *world.Tx, t *Train, station string, riders []*player.Player)
-	// HandleDepart handles t being ready to leave a station. ctx.Cancel() holds it there,
-	// and it asks again a second later.
+	// HandleDepart handles t being ready to leave a station, even if new stops or a driver
+	// have cut its call short. ctx.Cancel() holds it there, and it asks again a second later.
 	HandleDepart(ctx *world.Context, t *Train, station string)
 	// HandleTransfer handles items being about to pass between t and a hopper at its stop.
 	// ctx.Cancel() leaves them where they are, and they are offered again 8 ticks later.
@@ -26,8 +26,8 @@ type Problem struct {
 	Kind ProblemKind
 	// Station is the stop that it cannot reach. It is empty for a plain train.
 	Station string
-	// Pos is the last rail for TrackEnds, a place where a loop would help for Crowded, and
-	// otherwise the portal that the train stands at, if any.
+	// Pos is the last rail for TrackEnds and FarTrackEnds, a place where a loop would help for
+	// Crowded, and otherwise the portal that the train stands at, if any.
 	Pos cube.Pos
 }
 
@@ -55,6 +55,8 @@ const (
 	FarTrackShort
 	// FarTrackBlocked means that carts stand on that track, or that no more are allowed there.
 	FarTrackBlocked
+	// FarTrackEnds means that the track to the station ends in the other dimension.
+	FarTrackEnds
 )
 
 // Err returns p in words, or nil for no problem.
@@ -78,6 +80,8 @@ func (p Problem) Err() error {
 		return lang.FarTrackShort(p.Pos).Err()
 	case FarTrackBlocked:
 		return lang.FarTrackBlocked(p.Pos).Err()
+	case FarTrackEnds:
+		return lang.FarTrackEnds(p.Station, p.Pos).Err()
 	}
 	return nil
 }

@@ -62,7 +62,8 @@ func (d *Dispatcher) strand(t *Train, mayBack bool) {
 		d.extend(t, goal{})
 	}
 	if f.troubleOf != d.version {
-		f.trouble, f.troubleOf = d.diagnose(t, f), d.version
+		f.trouble, _ = d.diagnose(t, f.serving)
+		f.troubleOf = d.version
 	}
 	t.trouble = f.trouble
 }
@@ -71,20 +72,27 @@ func (d *Dispatcher) strand(t *Train, mayBack bool) {
 // pairs of dead ends that are compared.
 const maxAround, maxPairs = 8192, 1 << 20
 
-// diagnose says why t cannot reach the station of f.
-func (d *Dispatcher) diagnose(t *Train, f *distances) Trouble {
-	if len(f.serving) == 0 {
-		return Trouble{Kind: NoPlatform}
+// Gap returns the last rail before the gap that parts the placed train t from a station, which need
+// not be its stop. It reports false if there is none, or it is wider than some blocks.
+func (d *Dispatcher) Gap(t *Train, station track.StationID, widest float64) (cube.Pos, bool) {
+	trouble, width := d.diagnose(t, d.net.Serving(station))
+	return trouble.End, trouble.Kind == TrackEnds && width <= widest
+}
+
+// diagnose says why t cannot reach any of the Sections that serve a station, and how wide any gap is.
+func (d *Dispatcher) diagnose(t *Train, serving []*track.Section) (Trouble, float64) {
+	if len(serving) == 0 {
+		return Trouble{Kind: NoPlatform}, 0
 	}
 	var goal []*line
-	for _, s := range f.serving {
+	for _, s := range serving {
 		goal = append(goal, d.way(track.Way{Section: s}).line)
 	}
 	ours, theirs := d.around([]*line{t.last().to.way.line}), d.around(goal)
 	if slices.ContainsFunc(goal, func(l *line) bool { return slices.Contains(ours, l) }) {
-		return Trouble{Kind: NoRoute}
+		return Trouble{Kind: NoRoute}, 0
 	}
-	targets := append(deadEnds(theirs), f.serving[0].Platforms[0].Sign)
+	targets := append(deadEnds(theirs), serving[0].Platforms[0].Sign)
 	trouble, closest := Trouble{Kind: NoRoute}, unreachable
 	ends := deadEnds(ours)
 	for _, end := range ends[:min(len(ends), maxPairs/len(targets))] {
@@ -94,7 +102,7 @@ func (d *Dispatcher) diagnose(t *Train, f *distances) Trouble {
 			}
 		}
 	}
-	return trouble
+	return trouble, closest
 }
 
 // around returns lines and the nearest of those that are joined to them.

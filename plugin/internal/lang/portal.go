@@ -12,4 +12,5 @@ var (
 	NoFarPortal     = text1[cube.Pos]("stuck.noFarPortal", "the portal at {{.Pos}} leads to no other", "Pos")
 	FarTrackShort   = text1[cube.Pos]("stuck.farTrackShort", "the track beyond the portal at {{.Pos}} is too short for it", "Pos")
 	FarTrackBlocked = text1[cube.Pos]("stuck.farTrackBlocked", "carts leave it no room beyond the portal at {{.Pos}}", "Pos")
+	FarTrackEnds    = text2[string, cube.Pos]("stuck.farTrackEnds", `the track to "{{.Station}}" ends beyond the portal, at {{.Pos}}`, "Station", "Pos")
 )

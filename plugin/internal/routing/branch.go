@@ -38,6 +38,7 @@ func (j *Journey) Driven() bool { return j.driving.on }
 
 // SetDriven sets aside the train's timetable for a driver, or takes it up again.
 func (j *Journey) SetDriven(on bool) {
+	at := j.Station()
 	switch s := &j.state; {
 	case s.Calling && s.Once:
 		*s = State{Points: s.Points}
@@ -45,7 +46,7 @@ func (j *Journey) SetDriven(on bool) {
 		s.Calling, s.Next = false, (s.Next+1)%len(s.Stops)
 	}
 	j.state.MayTurn, j.driving = len(j.state.Stops) > 0, driving{on: on}
-	j.reset()
+	j.resetAt(at)
 }
 
 // Branch returns what the driver has chosen for the next points.

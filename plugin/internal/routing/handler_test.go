@@ -6,7 +6,10 @@ import (
 	"github.com/df-mc/dragonfly/server/player"
 	"github.com/df-mc/dragonfly/server/world"
 	"github.com/dragonfly-trains/trains/plugin"
+	"github.com/dragonfly-trains/trains/plugin/internal/testkit"
+	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 func TestHostHoldsDepartures(t *testing.T) {
@@ -20,6 +23,39 @@ func TestHostHoldsDepartures(t *testing.T) {
 		}
 		r.held = false
 		r.awaitCalls(s, 2)
+	}
+}
+
+func TestHoldOutlastsACallThatIsCutShort(t *testing.T) {
+	for name, cut := range map[string]func(r *railway, s *service){
+		"new stops":        func(r *railway, s *service) { r.route(s, "C; A") },
+		"this stop afresh": func(r *railway, s *service) { r.route(s, "Halt; C") },
+		"no stops":         func(r *railway, s *service) { r.route(s, "") },
+		"turning round":    func(r *railway, s *service) { r.Do(func(tx *world.Tx) { s.Turn(tx) }) },
+		"a driver": func(r *railway, s *service) {
+			testkit.Seat(r.t, r.World, s.Trailers()[0]).Do(func(tx *world.Tx, p *player.Player) {
+				r.folder.Must(testkit.Cab(s.Train).Controls.Take(vehicle.Enter(tx), p))
+			})
+			testkit.Vehicle(s.Trailers()[0]).Seat().SetStick(mgl64.Vec2{0, 1})
+		},
+	} {
+		for _, stops := range []string{"", "Halt; B"} {
+			t.Run(name+" after "+stops, func(t *testing.T) {
+				r := newRailway(t)
+				r.wye()
+				s := r.add(15, 0, east, 1, stops)
+				r.held = true
+				r.awaitCalls(s, 1)
+				stop := s.Summary().Position
+				away := func() bool { return s.Summary().Position.Sub(stop).Len() > 2 }
+				cut(r, s)
+				if r.run(100); away() || s.Summary().Station != "Halt" {
+					t.Fatal(r)
+				}
+				r.held = false
+				r.until(200, "it has left", away)
+			})
+		}
 	}
 }
 

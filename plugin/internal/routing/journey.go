@@ -107,7 +107,7 @@ func (j *Journey) withdraw() {
 
 // Describe adds to s what only routing knows.
 func (j *Journey) Describe(s *locomotive.Summary) {
-	s.Station, s.Problem = j.call.Station(), j.problem
+	s.Station, s.Problem = j.Station(), j.problem
 	if !j.routed {
 		return
 	}
@@ -116,7 +116,7 @@ func (j *Journey) Describe(s *locomotive.Summary) {
 	}
 	next := j.state.Next
 	if j.state.Calling {
-		s.Station, next = j.state.Stops[next].Station, (next+1)%len(j.state.Stops)
+		next = (next + 1) % len(j.state.Stops)
 	}
 	if j.state.Calling && s.Status == locomotive.Approaching {
 		// It has arrived in this very tick.

@@ -11,6 +11,9 @@ import (
 
 // GiveWay has a plain train wait where the dispatcher says. It comes after its Call has planned.
 func (j *Journey) GiveWay(ahead *headway.Lookahead) {
+	if j.Leaving() {
+		j.stand(ahead)
+	}
 	if !j.watched {
 		j.notice()
 		return
@@ -66,9 +69,8 @@ func (j *Journey) Obey(ahead *headway.Lookahead) {
 	e := j.engine
 	head := e.Trail().Head
 	switch o := j.order; {
-	case j.state.Calling:
-		e.Limit(0, locomotive.AtStation)
-		ahead.Until = head
+	case j.state.Calling || j.Leaving():
+		j.stand(ahead)
 	case !j.placed():
 		e.Limit(0, locomotive.Stuck)
 		ahead.Until = head

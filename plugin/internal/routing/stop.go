@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -19,6 +20,8 @@ import (
 type stop struct {
 	// askAt is when a host that has held the train is next asked about it.
 	askAt int
+	// leaving is the station of a call that was cut short, until the host has let the train go.
+	leaving string
 	// told is the holdup that riders last heard of. A slow farm brings it back after every item.
 	told locomotive.Holdup
 	// stuck is the problem that they last heard of.
@@ -39,7 +42,11 @@ func (j *Journey) Serve(tx *vehicle.Tx) {
 	if j.routed {
 		j.keepTime()
 	}
+	if j.Leaving() {
+		j.MayDepart(tx, j.stop.leaving)
+	}
 	switch {
+	case j.engine.Locomotive().Dead():
 	case !j.routed:
 		j.call.Serve(tx, j.engine, j)
 	case j.state.Calling:
@@ -190,22 +197,6 @@ func (j *Journey) Arrive(tx *vehicle.Tx, name string) {
 	}
 }
 
-// MayDepart reports whether the host lets the train leave a station. One that holds it is asked
-// again each second.
-func (j *Journey) MayDepart(tx *vehicle.Tx, name string) bool {
-	c := j.control
-	h := c.handler()
-	if h == nil || c.now < j.stop.askAt {
-		return h == nil
-	}
-	ctx := tx.Event()
-	h.HandleDepart(ctx, j.engine.Train(), name)
-	if ctx.Cancelled() {
-		j.stop.askAt = c.now + vehicle.TicksPerSecond
-	}
-	return !ctx.Cancelled() && !j.engine.Locomotive().Dead()
-}
-
 // report tells the riders and the host of a problem that is new.
 func (j *Journey) report(tx *vehicle.Tx) {
 	c := j.control
@@ -214,14 +205,14 @@ func (j *Journey) report(tx *vehicle.Tx) {
 		trouble = j.train.Trouble()
 	}
 	// The rest of the way may be about to be found.
-	if trouble == j.trouble || trouble.Kind != dispatch.NoTrouble && (c.keeper.Pending() || c.uncharted()) {
+	if trouble == j.trouble && !j.via.unreported || trouble.Kind != dispatch.NoTrouble && (c.keeper.Pending() || c.uncharted()) {
 		return
 	}
 	if trouble.Kind == dispatch.NoPlatform && j.rebind() {
 		return
 	}
 	known := j.problem
-	j.trouble, j.problem = trouble, j.problemOf(trouble)
+	j.trouble, j.problem, j.via.unreported = trouble, j.problemOf(trouble), false
 	if j.problem == known || j.problem.Kind == locomotive.NoProblem {
 		return
 	}
@@ -249,7 +240,7 @@ func (j *Journey) problemOf(t dispatch.Trouble) (p locomotive.Problem) {
 	case dispatch.NoPlatform:
 		p.Kind = locomotive.NoPlatform
 		if j.abroad() {
-			p.Kind = locomotive.NoPortal
+			p = cmp.Or(j.via.gap, locomotive.Problem{Kind: locomotive.NoPortal})
 		}
 	case dispatch.TrackEnds:
 		p.Kind, p.Pos = locomotive.TrackEnds, t.End
@@ -257,6 +248,11 @@ func (j *Journey) problemOf(t dispatch.Trouble) (p locomotive.Problem) {
 		p.Kind = locomotive.NoRoute
 	case dispatch.Crowded:
 		p.Kind, p.Pos = locomotive.Crowded, j.control.network.Pos(t.Loop)
+	}
+	if p.Kind == locomotive.TrackEnds {
+		if end, ok := j.control.endBeyond(p.Pos); ok {
+			p.Kind, p.Pos = locomotive.FarTrackEnds, end
+		}
 	}
 	if j.routed {
 		p.Station = j.state.Stops[j.state.Next].Station

@@ -105,8 +105,9 @@ func (j *Journey) route(tx *vehicle.Tx, text string, author uuid.UUID, once bool
 		stop.Station = meant.Name
 		s.Stops = append(s.Stops, Stop{stop, meant.ID.Writer, meant.Signs[0]})
 	}
+	at := j.Station()
 	j.state = s
-	j.reset()
+	j.resetAt(at)
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/internal/portal"
 	"github.com/dragonfly-trains/trains/plugin/internal/track"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
+	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
@@ -29,6 +30,10 @@ type via struct {
 	hops      []hop
 	stretch   stretch
 	chosenFor choice
+	// gap is what keeps it from a stop in the other world, if that is known. unreported is set
+	// until report has seen the last choice.
+	gap        locomotive.Problem
+	unreported bool
 	// open is set once the dispatcher may take the train to the mouth. Until then blocker is
 	// the train that it waits for, if any.
 	open    bool
@@ -67,6 +72,10 @@ func (j *Journey) followPortals() {
 	}
 	near := c.chart.Load()
 	if len(near.mouths) == 0 && len(v.hops) == 0 {
+		if v.chosenFor.near != nil {
+			// The last portal has gone out.
+			v.chosenFor, v.gap, v.unreported = choice{}, locomotive.Problem{}, true
+		}
 		j.dropPermit()
 		return
 	}
@@ -88,12 +97,16 @@ func (j *Journey) followPortals() {
 func (j *Journey) choose() {
 	c, v, room := j.control, &j.via, portal.Room(len(j.engine.Carts()))
 	was := v.mouth()
-	v.hops, v.stretch = nil, stretch{}
+	v.hops, v.stretch, v.gap, v.unreported = nil, stretch{}, locomotive.Problem{}, true
 	if p, ok := j.position(); ok && !j.state.Calling && v.chosenFor.far != nil && len(v.chosenFor.far.mouths) > 0 {
 		// It can call at whatever it stands beside, and may turn.
 		w, stop := p.Spot.Way, j.state.Stops[j.state.Next]
 		here := c.legsFrom(track.Spot{Way: w, At: p.Spot.At - room}, track.Spot{Way: w.Reverse(), At: w.Length - p.Spot.At})
-		v.hops = c.hopsTo(track.NewStationID(stop.Station, stop.Writer), here, room)
+		station := track.NewStationID(stop.Station, stop.Writer)
+		v.hops = c.hopsTo(station, here, room)
+		if len(v.hops) == 0 && len(c.network.Serving(station)) == 0 {
+			v.gap = j.gapBefore(station, here, room)
+		}
 	}
 	for i, h := range v.hops {
 		if i > 0 && h.loop >= room {

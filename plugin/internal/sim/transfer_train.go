@@ -16,6 +16,9 @@ import (
 
 // goesWhole reports whether t is to go whole through a portal that it has ahead.
 func (t *train) goesWhole(tx *vehicle.Tx) bool {
+	if t.journey.Leaving() {
+		return false
+	}
 	if t.journey.Routed() {
 		return t.journey.AtPortal()
 	}

@@ -235,7 +235,7 @@ func (c *Call) depart(tx *vehicle.Tx, t *locomotive.Engine, l Listener) bool {
 	switch {
 	case spot != c.spot:
 		// Someone has turned or moved the train, and the sign must not turn it again.
-		return true
+		return l.MayDepart(tx, c.reader.Name)
 	case !c.reader.read(tx.KnownLand(), c.Sign):
 		return tx.KnownLand().Cell(c.Sign).Is(railphysics.Loaded)
 	}
