@@ -34,18 +34,21 @@ func (w *World) wake() { w.clock.wanted.Store(true) }
 
 // runClock returns when closing is done.
 func (w *World) runClock(closing <-chan struct{}) {
-	ticker := time.NewTicker(time.Second / vehicle.TicksPerSecond)
+	const tick = time.Second / vehicle.TicksPerSecond
+	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
-	for ahead := 0; ; ahead = max(ahead-1, 0) {
+	// The ticker drops what falls within a burst, so its ticks cannot be counted.
+	start, struck := time.Now(), time.Duration(0)
+	for {
 		select {
 		case <-closing:
 			return
 		case <-ticker.C:
-			if ahead == 0 {
-				ahead = w.burst()
-			} else if w.arriving.any.Load() {
-				w.carts.World().Do(w.catchUp)
-			}
+		}
+		if now := time.Since(start); now >= struck+tick/2 {
+			struck = max(struck, now-tick*3/2) + time.Duration(w.burst())*tick
+		} else if w.arriving.any.Load() {
+			w.carts.World().Do(w.catchUp)
 		}
 	}
 }

@@ -66,6 +66,31 @@ func TestRemoteTrainsLoadNoLandAndKeepTime(t *testing.T) {
 	})
 }
 
+func TestRemoteTrainsKeepTimeWhenTicksAreSlow(t *testing.T) {
+	remote(t, func(t *testing.T, f *testkit.Folder) {
+		w := f.Open()
+		w.Train(w.LayAt(testkit.At(0, 0, 0), "E400")[1])
+		w = f.Unloading()
+		runFor(w, 5*time.Second)
+		before := w.List()[0].Fuel
+		// Each tick waits for one of these, as it would for thousands of other trains.
+		const slow, seconds = 30 * time.Millisecond, 30
+		end := time.Now().Add(seconds * time.Second)
+		var dawdle func(*world.Tx)
+		dawdle = func(*world.Tx) {
+			if time.Now().Before(end) {
+				time.Sleep(slow)
+				w.World.Do(dawdle)
+			}
+		}
+		w.Do(dawdle)
+		time.Sleep(time.Until(end))
+		if burnt := (before - w.List()[0].Fuel).Seconds(); math.Abs(burnt-seconds) > 2 {
+			t.Errorf("in %d s it burnt %.2f s", seconds, burnt)
+		}
+	})
+}
+
 func TestWaitingTrainsHoldNoPlace(t *testing.T) {
 	remote(t, func(t *testing.T, f *testkit.Folder) {
 		w := f.Open()
