@@ -16,11 +16,18 @@ import (
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
 
-// slots is the size of the tables that are indexed by slotOf.
-const slots = 1 << 14
+const (
+	// loadSlots is the number of counts that chunks share of how often they have been loaded.
+	loadSlots = 1 << 14
+	// fewestRecent is the size from which the table of recent chunks grows.
+	fewestRecent = 1 << 10
+	// ownCells is the most remembered cells that a Chunk holds in itself: three lines of track.
+	ownCells = 48
+)
 
-// slotOf parts chunks that are near each other, and also those in rows at any even distance.
-func slotOf(x, z int32) int { return int(x*10_125+z) & (slots - 1) }
+// slotOf returns the place of a chunk in a table whose size is a power of two. It parts chunks that
+// are near each other, and also those in rows at any even distance.
+func slotOf(x, z int32, size int) int { return int(x*10_125+z) & (size - 1) }
 
 // Chunk is a Map's hold on one chunk, with the caller's Data for it.
 type Chunk[T any] struct {
@@ -40,6 +47,8 @@ type Chunk[T any] struct {
 	shortcuts  [2]shortcut
 
 	Data T
+	// cells backs remembered, which spares each train a wait for memory in every tick.
+	cells [ownCells]int32
 	// Viewers are those of the chunk, as of the current transaction.
 	Viewers []world.Viewer
 }
@@ -60,20 +69,21 @@ type Map[T any] struct {
 	height        cube.Range
 
 	last   *Chunk[T]
-	recent [slots]*Chunk[T]
+	recent []*Chunk[T]
 	chunks map[world.ChunkPos]*Chunk[T]
 	// loaded holds the chunks that were loaded when they were last checked.
 	loaded []*Chunk[T]
 	// spare holds chunks that have been let go, for the next that a train comes to.
 	spare []*Chunk[T]
 	rails []railphysics.Rail
-	loads [slots]atomic.Uint32
+	loads [loadSlots]atomic.Uint32
 }
 
 // Enter makes tx the transaction that m reads through.
 func (m *Map[T]) Enter(tx *world.Tx) {
 	if m.chunks == nil {
 		m.chunks, m.height = map[world.ChunkPos]*Chunk[T]{}, tx.Range()
+		m.recent = make([]*Chunk[T], fewestRecent)
 	}
 	m.tx = tx
 	m.Recheck()
@@ -87,7 +97,13 @@ func (m *Map[T]) Recheck() {
 
 // Reloaded tells m that the world is reading the chunk at pos anew, so that any
 // hold on it from before is worthless.
-func (m *Map[T]) Reloaded(pos world.ChunkPos) { m.loads[slotOf(pos[0], pos[1])].Add(1) }
+func (m *Map[T]) Reloaded(pos world.ChunkPos) { m.loadsOf(pos).Add(1) }
+
+func (m *Map[T]) loadsOf(pos world.ChunkPos) *atomic.Uint32 {
+	return &m.loads[slotOf(pos[0], pos[1], loadSlots)]
+}
+
+func (m *Map[T]) recentAt(x, z int32) **Chunk[T] { return &m.recent[slotOf(x, z, len(m.recent))] }
 
 // Chunk returns the chunk at pos, loaded or not.
 func (m *Map[T]) Chunk(pos world.ChunkPos) *Chunk[T] { return m.At(pos[0], pos[1]) }
@@ -104,15 +120,14 @@ func (m *Map[T]) At(x, z int32) *Chunk[T] {
 func (m *Map[T]) holding(pos *cube.Pos) *Chunk[T] { return m.At(int32(pos[0]>>4), int32(pos[2]>>4)) }
 
 func (m *Map[T]) find(x, z int32) *Chunk[T] {
-	slot := &m.recent[slotOf(x, z)]
-	c := *slot
+	c := *m.recentAt(x, z)
 	if c == nil || c.Pos[0] != x || c.Pos[1] != z {
 		pos := world.ChunkPos{x, z}
 		c = m.chunks[pos]
 		if c == nil {
 			c = m.hold(pos)
 		}
-		*slot = c
+		*m.recentAt(x, z) = c
 	}
 	if c.checked != m.epoch {
 		m.check(c)
@@ -128,6 +143,9 @@ func (m *Map[T]) hold(pos world.ChunkPos) (c *Chunk[T]) {
 		c = new(Chunk[T])
 	}
 	c.Pos, m.chunks[pos] = pos, c
+	if len(m.chunks) > len(m.recent) {
+		m.recent = make([]*Chunk[T], 2*len(m.recent))
+	}
 	if m.Remembered != nil {
 		c.remember(m.Remembered(pos))
 	}
@@ -143,8 +161,12 @@ func (m *Map[T]) Remember(pos world.ChunkPos) {
 
 func (c *Chunk[T]) remember(s *Sparse) {
 	c.remembered, c.inMemory = Sparse{}, s != nil
-	if s != nil {
-		c.remembered = *s
+	if s == nil {
+		return
+	}
+	c.remembered = *s
+	if len(s.lowest) <= ownCells {
+		c.remembered.lowest = append(c.cells[:0], s.lowest...)
 	}
 }
 
@@ -171,7 +193,7 @@ func (m *Map[T]) check(c *Chunk[T]) {
 	if c.Column == nil && !Loaded(m.tx, c.Pos) {
 		return
 	}
-	corner, loads := Corner(m.tx, c.Pos), m.loads[slotOf(c.Pos[0], c.Pos[1])].Load()
+	corner, loads := Corner(m.tx, c.Pos), m.loadsOf(c.Pos).Load()
 	c.Viewers = m.tx.Viewers(corner.Vec3())
 	switch {
 	// A synchronous world unloads nothing, and only a loaded chunk has a list of viewers.
@@ -221,7 +243,7 @@ func (m *Map[T]) Loaded() []*Chunk[T] {
 func (m *Map[T]) Inhabited(wanted func(*T) bool) iter.Seq[*Chunk[T]] {
 	return func(yield func(*Chunk[T]) bool) {
 		for _, c := range m.loaded {
-			if c.Column == nil || !wanted(&c.Data) && len(c.Column.Entities) == 0 && c.loads == m.loads[slotOf(c.Pos[0], c.Pos[1])].Load() {
+			if c.Column == nil || !wanted(&c.Data) && len(c.Column.Entities) == 0 && c.loads == m.loadsOf(c.Pos).Load() {
 				continue
 			}
 			if c.checked != m.epoch {
@@ -247,7 +269,7 @@ func (m *Map[T]) Prune(keep func(*Chunk[T]) bool) {
 		delete(m.chunks, pos)
 		*c = Chunk[T]{}
 		m.spare = append(m.spare, c)
-		if slot := &m.recent[slotOf(pos[0], pos[1])]; *slot == c {
+		if slot := m.recentAt(pos[0], pos[1]); *slot == c {
 			*slot = nil
 		}
 	}
@@ -266,7 +288,7 @@ func (m *Map[T]) Clear(forget func(*Chunk[T])) {
 
 // Held returns the chunk at x and z if m holds it, as it was last checked.
 func (m *Map[T]) Held(x, z int32) *Chunk[T] {
-	if c := m.recent[slotOf(x, z)]; c != nil && c.Pos[0] == x && c.Pos[1] == z {
+	if c := *m.recentAt(x, z); c != nil && c.Pos[0] == x && c.Pos[1] == z {
 		return c
 	}
 	return m.chunks[world.ChunkPos{x, z}]
