@@ -38,6 +38,8 @@ func TestLoad(t *testing.T) {
 	dir := folder(t, anyMapPort)
 	f.Must(os.Rename(f.Dir, dir+"/world"))
 
+	// Built after this, it would leave the compiler's own trace in the build cache.
+	_, _ = binary()
 	t.Setenv("GODEBUG", "gctrace=1")
 	p := serve(t, dir)
 	p.console("train stop all")
