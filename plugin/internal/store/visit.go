@@ -94,17 +94,14 @@ func (sv *Saver) stageAll(ledgers []*Ledger) bool {
 // run stages the world, and reports whether that is as it was at a single moment.
 func (v *visit) run(players *Players) bool {
 	l, sv := v.ledger, v.ledger.store.saver
-	if v.do(func(tx *world.Tx) { v.begin(tx, players) }) {
-		saved := make(chan struct{})
-		// Save never returns if the world closes first.
-		go func() {
-			l.w.Save()
-			close(saved)
-		}()
-		select {
-		case <-saved:
-		case <-l.closing.Done():
-		}
+	saved := make(chan struct{})
+	v.do(func(tx *world.Tx) {
+		defer queueSave(tx, saved)
+		v.begin(tx, players)
+	})
+	select {
+	case <-saved:
+	case <-l.closing.Done():
 	}
 	sv.mu.Lock()
 	sv.visit = nil
@@ -119,6 +116,18 @@ func (v *visit) run(players *Players) bool {
 	l.finish()
 	v.players = nil
 	return true
+}
+
+// queueSave has the world save after tx, and then closes saved. World.Save never returns if the
+// world has closed, which it cannot do during tx.
+func queueSave(tx *world.Tx, saved chan<- struct{}) {
+	w, started := tx.World(), make(chan struct{})
+	go func() {
+		close(started)
+		w.Save()
+		close(saved)
+	}()
+	<-started
 }
 
 // do runs f in the world, and reports whether that is still open.

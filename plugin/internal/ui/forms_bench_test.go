@@ -27,7 +27,8 @@ func BenchmarkOpen(b *testing.B) {
 			}
 			for i := range perLine {
 				train := w.Train(line[i*apart+1])
-				if cab = testkit.Cab(train); i%2 == 0 {
+				cab = testkit.Cab(train)
+				if i%2 == 0 {
 					continue
 				}
 				w.Do(func(tx *world.Tx) {
