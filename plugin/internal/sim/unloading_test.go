@@ -36,6 +36,7 @@ func (d slowDisk) LoadColumn(pos world.ChunkPos, dim world.Dimension) (*chunk.Co
 }
 
 func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
+	testkit.SkipShort(t)
 	for _, unattended := range []bool{false, true} {
 		t.Run(map[bool]string{false: "nobody beyond", true: "a chunk that will not load"}[unattended], func(t *testing.T) {
 			// A fake clock would stand still while anything waits for a lock that the slow disk holds.
@@ -68,7 +69,8 @@ func TestTrainHaltsWholeAtTheEdgeAndResumes(t *testing.T) {
 			w.AwaitTicks(65)
 			w.WantManifest(halted)
 
-			if letThrough(); !unattended {
+			letThrough()
+			if !unattended {
 				w.WatchLand(cube.Pos{16, 64, 8}, 0)
 			}
 			w.Await("the train to park beyond", func(*world.Tx) bool { return train.Fire().Parked })
