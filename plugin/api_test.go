@@ -353,7 +353,8 @@ func TestLongTeleportLeavesRiderAndTrainBehind(t *testing.T) {
 				t.Errorf("cart %d: the rider is at %.1f, and %d trailers are left", moved, p.Position(), len(train.Trailers()))
 			}
 		})
-		if w.Step(2); c.Position().Y() >= to.Y() {
+		w.Step(2)
+		if c.Position().Y() >= to.Y() {
 			t.Errorf("cart %d hangs in the air", moved)
 		}
 	}
@@ -370,7 +371,8 @@ func TestDetectorGoesOffHoweverItsCartLeaves(t *testing.T) {
 		c := w.Cart(cart.Minecart, track[1])
 		on := func() bool { return apiRailOn(w, track[0].Pos()) }
 		w.Until(3, on)
-		if w.Step(50); !on() {
+		w.Step(50)
+		if !on() {
 			t.Errorf("%s: the signal ended while the cart stood there", name)
 		}
 		w.Do(func(tx *world.Tx) { leave(w, tx, c) })
@@ -401,7 +403,8 @@ func TestFastCartsSetOffEveryRailTheyCross(t *testing.T) {
 		if seat.Rider() == nil {
 			t.Errorf("from rail %d: the rider is out before the activator", start)
 		}
-		if w.Step(3); seat.Rider() != nil {
+		w.Step(3)
+		if seat.Rider() != nil {
 			t.Errorf("from rail %d: the rider is still in", start)
 		}
 	}

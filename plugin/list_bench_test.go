@@ -15,7 +15,8 @@ func BenchmarkList(b *testing.B) {
 			b.Run(fmt.Sprint(state, "-", trains), func(b *testing.B) {
 				conf := testkit.ServerConfig{Folder: b.TempDir()}
 				s := conf.Start(b)
-				if s.Overworld.Fleet(trains); state == "unloaded" {
+				s.Overworld.Fleet(trains)
+				if state == "unloaded" {
 					s.Close()
 					s = conf.Start(b)
 				}

@@ -41,7 +41,8 @@ func TestRopesCanBeSwitchedOff(t *testing.T) {
 	c := train.Trailers()[0]
 	l.Step(1)
 	l.Apply(func(s *config.Settings) { s.Leash.Enabled = false })
-	if l.Step(1); testkit.LeashHolder(c) != nil || c.Locomotive() == nil {
+	l.Step(1)
+	if testkit.LeashHolder(c) != nil || c.Locomotive() == nil {
 		t.Error("the leash should go, and the coupling stay")
 	}
 	l.Apply()

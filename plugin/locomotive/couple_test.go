@@ -183,7 +183,8 @@ func TestTagsWithoutALocomotiveLastSixtyTicks(t *testing.T) {
 	c.AddTag(cart.TagTrainMove)
 	c.SetSpeed(0.4)
 	l.Step(60)
-	if l.WantNear("the reading of a cart that waits to be moved", l.Reading(c), 2.5); len(c.Tags()) != 2 {
+	l.WantNear("the reading of a cart that waits to be moved", l.Reading(c), 2.5)
+	if len(c.Tags()) != 2 {
 		t.Fatalf("tags %v after 60 ticks", c.Tags())
 	}
 	l.Step(1)

@@ -21,11 +21,13 @@ func TestDerailedTrainBurnsNothingUntilItIsPutBack(t *testing.T) {
 		fuel := train.Fire().Fuel
 		l.Step(20)
 		l.Do(func(*world.Tx) { train.Locomotive().SetSpeed(0.3) })
-		if l.Step(2); !testkit.Derailed(train) || train.Fire().Fuel != fuel {
+		l.Step(2)
+		if !testkit.Derailed(train) || train.Fire().Fuel != fuel {
 			t.Fatalf("a derailed train with %v became %+v", fuel, train.Summary())
 		}
 		l.Do(func(tx *world.Tx) { train.Locomotive().Teleport(tx, l.Track[1].At(0.5)) })
-		if l.Step(5); train.Summary().Status != locomotive.Running || train.Fire().Fuel >= fuel || train.Locomotive().Speed() < 0.1 {
+		l.Step(5)
+		if train.Summary().Status != locomotive.Running || train.Fire().Fuel >= fuel || train.Locomotive().Speed() < 0.1 {
 			t.Fatalf("back on the rails it is %+v", train.Summary())
 		}
 	})
@@ -37,7 +39,8 @@ func TestDerailedTrainGoesOnWhenARailIsLaidUnderIt(t *testing.T) {
 	train := l.TrainAt(1, 0)
 	l.Until(60, func() bool { return testkit.Derailed(train) })
 	l.LayAt(cube.PosFromVec3(train.Locomotive().Position()), "E20")
-	if l.Step(10); train.Summary().Status != locomotive.Running || train.Locomotive().Speed() < 0.1 {
+	l.Step(10)
+	if train.Summary().Status != locomotive.Running || train.Locomotive().Speed() < 0.1 {
 		t.Errorf("with a rail under it, it is %+v", train.Summary())
 	}
 }
@@ -48,7 +51,8 @@ func TestTrainThatSlidesAcrossAGapIsNotDerailed(t *testing.T) {
 	l.InEachPhase(func(phase float64) {
 		train := l.RunningAt(11, 7, 1.2, phase)
 		for range 30 {
-			if l.Step(1); testkit.Derailed(train) {
+			l.Step(1)
+			if testkit.Derailed(train) {
 				t.Fatalf("in mid-jump it is %+v", train.Summary())
 			}
 		}

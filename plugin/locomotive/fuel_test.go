@@ -165,7 +165,8 @@ func TestToggleCanBeSwitchedOff(t *testing.T) {
 	l := testkit.NewLine(t, "E10 brake E1 plain E30", func(s *config.Settings) { s.Trains.PoweredRailToggle = false })
 	train := l.TrainAt(8, 2)
 	l.Step(60)
-	if wantFire(l, train, true, 32000-60); l.Reading(train.Locomotive()) < 12 {
+	wantFire(l, train, true, 32000-60)
+	if l.Reading(train.Locomotive()) < 12 {
 		t.Error("the train did not get past the brake rail")
 	}
 }

@@ -44,7 +44,8 @@ func TestTrainClearsJumps(t *testing.T) {
 					l.WantNear("the last trailer's speed", carts[len(carts)-1].Speed(), tc.speed)
 				}
 				l.WantCoupled(train, carts...)
-				if l.WantSpaced(train); !flew && tc.speed < 1 {
+				l.WantSpaced(train)
+				if !flew && tc.speed < 1 {
 					t.Fatal("the train never left the rails")
 				}
 			})
@@ -59,7 +60,8 @@ func TestJumpThatTheLocomotiveJustClearsLeavesTheTrainWhole(t *testing.T) {
 			l.InEachPhase(func(phase float64) {
 				train := l.RunningAt(11, 7, speed, phase)
 				carts := train.Trailers()
-				if l.Step(70); train.Locomotive().OnRails() {
+				l.Step(70)
+				if train.Locomotive().OnRails() {
 					cleared++
 					l.WantCoupled(train, carts...)
 					l.WantSpaced(train)
@@ -92,7 +94,8 @@ func TestTrainSlowsOnlyOnceItsTailHasLanded(t *testing.T) {
 				l.InEachPhase(func(phase float64) {
 					train := l.RunningAt(11, 7, 1.2, phase)
 					carts, loco := train.Trailers(), train.Locomotive()
-					if l.Until(10, func() bool { return !loco.OnRails() }); tc.inFlight != nil {
+					l.Until(10, func() bool { return !loco.OnRails() })
+					if tc.inFlight != nil {
 						l.Do(func(tx *world.Tx) { tc.inFlight(train, tx) })
 					}
 					l.Step(85)
@@ -109,7 +112,8 @@ func TestPoweredRailsAfterJumpsAddNoMoreThanUsual(t *testing.T) {
 	l := testkit.NewLine(t, "E30 "+strings.Repeat("G1 "+strings.Repeat("plain E1 boost E1 ", 4)+"plain E1 ", 5)+"E90")
 	train := l.TrainAt(12, 7)
 	for range 400 {
-		if l.Step(1); train.Locomotive().Speed() > 0.24+2*0.06+testkit.Tolerance {
+		l.Step(1)
+		if train.Locomotive().Speed() > 0.24+2*0.06+testkit.Tolerance {
 			t.Fatalf("it is doing %.2f on stone", train.Locomotive().Speed())
 		}
 	}
@@ -122,7 +126,8 @@ func TestTrainStopsThoughItIsAlwaysOverAGap(t *testing.T) {
 	l.Until(300, func() bool { return loco.Position().X() > 70 && loco.OnRails() })
 	l.Do(train.Stop)
 	from := loco.Position().X()
-	if l.Step(200); loco.Speed() > 0 || loco.Position().X()-from > 18 {
+	l.Step(200)
+	if loco.Speed() > 0 || loco.Position().X()-from > 18 {
 		t.Errorf("%.1f blocks after being stopped it is %+v", loco.Position().X()-from, train.Summary())
 	}
 }
@@ -153,7 +158,8 @@ func TestTrainThatRunsOffTheEndShedsWhatStalls(t *testing.T) {
 			l.Step(1)
 			l.WantApart(carts)
 		}
-		if l.WantFree(carts[1:]...); l.Told.Reasons[0] != trailer.Stalled || train.Summary().Status != locomotive.Derailed {
+		l.WantFree(carts[1:]...)
+		if l.Told.Reasons[0] != trailer.Stalled || train.Summary().Status != locomotive.Derailed {
 			t.Fatalf("%v, and uncoupled as %v", train.Summary().Status, l.Told.Reasons)
 		}
 	})

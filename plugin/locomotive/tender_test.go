@@ -20,7 +20,8 @@ func TestDerailedTrainTakesNothingFromItsTender(t *testing.T) {
 		_ = tender.SetItem(0, item.NewStack(item.Coal{}, 1))
 		train.SetFuel(tx, 0)
 	})
-	if l.Step(5); tender.Empty() || len(train.Trailers()) != 1 {
+	l.Step(5)
+	if tender.Empty() || len(train.Trailers()) != 1 {
 		t.Errorf("the tender holds %v, and the train is %+v", tender.Items(), train.Summary())
 	}
 }

@@ -57,7 +57,8 @@ func TestCartAheadIsPushedAndNotFlung(t *testing.T) {
 					t.Fatalf("%s: the loose cart is %.3f ahead, doing %.3f", track, lead, loose.Speed())
 				}
 			}
-			if l.WantFree(loose); l.Reading(loose) < 26 {
+			l.WantFree(loose)
+			if l.Reading(loose) < 26 {
 				t.Fatalf("%s, phase %.2f: the loose cart got only to %v", track, phase, l.Reading(loose))
 			}
 		})
@@ -100,7 +101,8 @@ func TestTrailerSnapsFromFourBlocks(t *testing.T) {
 				l.Shift(carts[2], -lag)
 				l.Shift(carts[1], -lag)
 				l.Step(2)
-				if l.WantCoupled(train, carts...); lag < 4 {
+				l.WantCoupled(train, carts...)
+				if lag < 4 {
 					l.WantSpaced(train)
 					return
 				}
@@ -110,7 +112,8 @@ func TestTrailerSnapsFromFourBlocks(t *testing.T) {
 				l.WantCoupled(train, carts...)
 				l.Step(1)
 				l.WantCoupled(train, carts[0])
-				if l.WantFree(carts[1:]...); l.Told.Reasons[0] != trailer.Orphaned {
+				l.WantFree(carts[1:]...)
+				if l.Told.Reasons[0] != trailer.Orphaned {
 					t.Errorf("uncoupled as %v", l.Told.Reasons)
 				}
 			})
@@ -141,7 +144,8 @@ func TestTrailersQueueAtAWallBuiltInTheTrain(t *testing.T) {
 				limit := max(20-railphysics.HalfWidth, l.Reading(behind[0]))
 				for range 70 {
 					l.Step(1)
-					if l.WantApart(behind); l.Reading(behind[0]) > limit+testkit.Tolerance {
+					l.WantApart(behind)
+					if l.Reading(behind[0]) > limit+testkit.Tolerance {
 						t.Fatalf("phase %.2f: a trailer is at %.3f, in or past the wall", phase, l.Reading(behind[0]))
 					}
 				}
@@ -318,7 +322,8 @@ func TestChangedBlockCountsInTheNextTick(t *testing.T) {
 			c := l.StandingAt(5, 2).Trailers()[1]
 			l.Step(5)
 			set(l, l.Track[2].Pos(), block.Air{})
-			if l.Step(1); c.OnRails() {
+			l.Step(1)
+			if c.OnRails() {
 				t.Error("the trailer is still on a rail")
 			}
 		})

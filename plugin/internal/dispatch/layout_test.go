@@ -183,7 +183,8 @@ func TestThirdTrainWaitsClearOfThroat(t *testing.T) {
 		t.Fatal(s)
 	}
 	s.run(3000)
-	if noBackOuts(t, s); s.trains[2].calls == 0 {
+	noBackOuts(t, s)
+	if s.trains[2].calls == 0 {
 		t.Fatalf("the third train never got in\n%v", s)
 	}
 }
@@ -374,7 +375,8 @@ func TestTrainFollowsCloselyAlongOneSection(t *testing.T) {
 			l := newSingleLine([2]float64{400, 400})
 			s := newSimulator(t, l.railway)
 			leader, follower := s.add(run{l.loops[0][0], 0}, 40, 3, stops...), s.add(run{l.loops[0][0], 0}, 25, 3, stops...)
-			if s.run(600); leader.head < 230 || follower.head < leader.head-8 {
+			s.run(600)
+			if leader.head < 230 || follower.head < leader.head-8 {
 				t.Fatal(s)
 			}
 		})

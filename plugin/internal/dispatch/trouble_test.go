@@ -44,7 +44,8 @@ func TestMissingRailIsNamedAndMended(t *testing.T) {
 	}
 	l.singles[0].cut = false
 	s.changed(l.singles[0])
-	if s.run(1000); train.calls == 0 {
+	s.run(1000)
+	if train.calls == 0 {
 		t.Fatal(s)
 	}
 }

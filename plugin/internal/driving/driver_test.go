@@ -165,7 +165,8 @@ func TestDriverCannotHitAnotherTrain(t *testing.T) {
 		d := newDrive(t, w, line[5])
 		gap := func() float64 { return other.Locomotive().Position().X() - d.train.Locomotive().Position().X() }
 		for range 300 {
-			if d.hold(forward, 1); gap() < 1.5 {
+			d.hold(forward, 1)
+			if gap() < 1.5 {
 				t.Fatalf("the trains are %v apart", gap())
 			}
 		}

@@ -34,11 +34,13 @@ func TestPointsSetForADriverDivertNoOtherTrain(t *testing.T) {
 	w.SetPoints(points, cube.East, cube.West)
 	plain := w.StoppedTrain(line[5], testkit.Minecarts(1)...)
 	d := newDrive(t, w, branch[2].Reverse())
-	if d.hold(left, 5); d.shape(points) != railphysics.SouthWest {
+	d.hold(left, 5)
+	if d.shape(points) != railphysics.SouthWest {
 		t.Fatalf("the points lie %v", d.shape(points))
 	}
 	w.Do(func(tx *world.Tx) { plain.Start(tx) })
-	if d.hold(centred, 200); cube.PosFromVec3(plain.Summary().Position) != line[49].Pos() {
+	d.hold(centred, 200)
+	if cube.PosFromVec3(plain.Summary().Position) != line[49].Pos() {
 		t.Fatalf("the other train is %+v", plain.Summary())
 	}
 	d.hold(forward, 200)

@@ -291,7 +291,8 @@ func badRaces(s *site) {
 			seated++
 		}
 	}
-	if s.wantItems(20, chest); seated != 1 || held != 20 {
+	s.wantItems(20, chest)
+	if seated != 1 || held != 20 {
 		s.t.Errorf("%d players have the seat, and they hold %d coal", seated, held)
 	}
 }

@@ -114,7 +114,8 @@ func TestCabPlayed(t *testing.T) {
 		if f := r.open(); slices.Contains(f.Buttons, "Uncouple the last cart") {
 			t.Errorf("a lone locomotive has the buttons %q", f.Buttons)
 		}
-		if r.press("Go"); !r.View().Told("out of fuel") {
+		r.press("Go")
+		if !r.View().Told("out of fuel") {
 			t.Errorf("Go with no fuel was answered with %v", r.View().Messages)
 		}
 	})

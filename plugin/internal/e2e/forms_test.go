@@ -222,7 +222,8 @@ func TestStaleAnswersChangeNothing(t *testing.T) {
 	alex.presses("Stop trusting Sam")
 	for i, label := range []string{"Save", "Town", "", "Unlock", "Uncouple", "Turn round"} {
 		sam.Forget()
-		if sam.ShowForm(held[i]); label == "" {
+		sam.ShowForm(held[i])
+		if label == "" {
 			sam.fills("Mine now")
 		} else {
 			sam.presses(label)

@@ -72,7 +72,8 @@ func rideAndGo(s *site, leave func(guest)) {
 	leave(g)
 	s.wantBesideTrack(g.gone())
 	v := g.rejoin().View()
-	if s.wantBesideTrack(v.Self.Position); !unseated(v.Self) {
+	s.wantBesideTrack(v.Self.Position)
+	if !unseated(v.Self) {
 		s.t.Error("the player came back seated")
 	}
 	s.Overworld.Do(func(*world.Tx) {
@@ -211,7 +212,8 @@ func rideToFence(s *site) {
 	s.until("the train to go on", func() bool { return carts[1].Rider() == nil && carts[1].Position().X() > limit+1 })
 	g.Must(g.Sync(s.ctx()))
 	at := g.View().Self.Position
-	if s.wantBesideTrack(at); at.X() > limit {
+	s.wantBesideTrack(at)
+	if at.X() > limit {
 		s.t.Errorf("the player was put down at %v, beyond %v", at, limit)
 	}
 }

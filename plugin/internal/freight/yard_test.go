@@ -111,7 +111,8 @@ func (y *yard) fill(trailer int, stacks ...item.Stack) {
 func route(t *testing.T, w *testkit.World, id int64, timetable string) {
 	t.Helper()
 	var err error
-	if w.Do(func(tx *world.Tx) { err = w.Trains.SetTimetable(tx, id, timetable) }); err != nil {
+	w.Do(func(tx *world.Tx) { err = w.Trains.SetTimetable(tx, id, timetable) })
+	if err != nil {
 		t.Fatal(err)
 	}
 }

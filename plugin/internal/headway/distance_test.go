@@ -108,7 +108,8 @@ func TestDistanceWaitsAndMovesOff(t *testing.T) {
 		t.Fatalf("it is %+v, %.2f short, and shed %.3f in one tick", s, room, hardest)
 	}
 	w.Do(func(tx *world.Tx) { ahead.Start(tx) })
-	if stepApart(t, w, 100, behind, ahead); eastOfOrigin(behind) < 200 {
+	stepApart(t, w, 100, behind, ahead)
+	if eastOfOrigin(behind) < 200 {
 		t.Errorf("it has not moved off: %+v", behind.Summary())
 	}
 }
@@ -130,7 +131,8 @@ func TestDistanceHeadOn(t *testing.T) {
 			}
 			// Turning one round is the way out.
 			w.Do(func(tx *world.Tx) { b.Turn(tx) })
-			if stepApart(t, w, 30, a, b); a.Locomotive().Speed() == 0 || b.Locomotive().Speed() == 0 {
+			stepApart(t, w, 30, a, b)
+			if a.Locomotive().Speed() == 0 || b.Locomotive().Speed() == 0 {
 				t.Errorf("after a turn they are %+v and %+v", a.Summary(), b.Summary())
 			}
 			scrapTrains(t, w)
@@ -148,7 +150,8 @@ func TestDistanceFromATrainThatOverranItsStation(t *testing.T) {
 	standing := w.Train(main[30], testkit.Minecarts(7)...)
 	w.Until(400, func() bool { return testkit.Calling(standing) })
 	train := w.Train(side[12], cart.Minecart)
-	if stepApart(t, w, 200, standing, train); train.Summary().Status != locomotive.Following {
+	stepApart(t, w, 200, standing, train)
+	if train.Summary().Status != locomotive.Following {
 		t.Errorf("the train on the other line is %+v", train.Summary())
 	}
 }
@@ -162,7 +165,8 @@ func TestDistanceFromACartPlacedInTheWay(t *testing.T) {
 		furnace := w.Cart(cart.Furnace, track[int(eastOfOrigin(train))+short])
 		var obstacle *locomotive.Train
 		w.Do(func(tx *world.Tx) { obstacle, _ = w.Trains.TrainOf(tx, furnace) })
-		if stepApart(t, w, 100, train, obstacle); train.Summary().Status != locomotive.Following {
+		stepApart(t, w, 100, train, obstacle)
+		if train.Summary().Status != locomotive.Following {
 			t.Errorf("with a furnace cart put %d blocks ahead, it is %+v", short, train.Summary())
 		}
 		w.Do(furnace.Remove)
@@ -198,7 +202,8 @@ func TestDistanceIgnoresALocomotiveThatFellOff(t *testing.T) {
 	w.Step(60)
 	w.Lay("E90")
 	train := w.Train(track[2])
-	if w.Step(100); eastOfOrigin(train) < 30 {
+	w.Step(100)
+	if eastOfOrigin(train) < 30 {
 		t.Errorf("the train is %+v, for one that is %+v", train.Summary(), fallen.Summary())
 	}
 }

@@ -72,7 +72,8 @@ func TestNoNoseGetsBetweenCartsThatTurnAtPoints(t *testing.T) {
 	for lead := 4; lead < 16; lead++ {
 		late, turning := w.Train(main[20]), w.Train(branch[38+lead], testkit.Minecarts(7)...)
 		for range 300 {
-			if w.Step(1); clearance(late, turning) < -0.001 {
+			w.Step(1)
+			if clearance(late, turning) < -0.001 {
 				t.Fatalf("with a lead of %d they overlap by %.2f", lead, -clearance(late, turning))
 			}
 		}
@@ -95,7 +96,8 @@ func TestPointsThrownUnderATrainLeaveTheNextLineClear(t *testing.T) {
 		w.Do(w.Train(one[at], testkit.Minecarts(7)...).Stop)
 		w.SetPoints(one[30].Pos(), cube.West, cube.South)
 		passing := w.Train(two[10], cart.Minecart)
-		if w.Step(200); eastOfOrigin(passing) < 60 {
+		w.Step(200)
+		if eastOfOrigin(passing) < 60 {
 			t.Errorf("beside a train that stands on rail %d, it is %+v", at, passing.Summary())
 		}
 	}
@@ -113,7 +115,8 @@ func TestDistanceWhenPointsFlipAhead(t *testing.T) {
 
 		w.Until(200, func() bool { return eastOfOrigin(running) > 150-short })
 		w.SetPoints(points, cube.West, cube.South)
-		if stepApart(t, w, 100, running, standing); running.Locomotive().Speed() != 0 || clearance(running, standing) > 2 {
+		stepApart(t, w, 100, running, standing)
+		if running.Locomotive().Speed() != 0 || clearance(running, standing) > 2 {
 			t.Errorf("sent into a full siding from %v blocks, it is %+v", short, running.Summary())
 		}
 		w.Do(func(tx *world.Tx) {
@@ -137,7 +140,8 @@ func TestDistanceWhenPointsFlipAway(t *testing.T) {
 		t.Fatalf("it is %+v", s)
 	}
 	w.SetPoints(main[30].Pos(), cube.West, cube.South)
-	if w.Step(60); running.Locomotive().Position().Z() < float64(testkit.Origin.Z()+10) {
+	w.Step(60)
+	if running.Locomotive().Position().Z() < float64(testkit.Origin.Z()+10) {
 		t.Errorf("it has not taken the clear branch: %+v", running.Summary())
 	}
 }
@@ -217,7 +221,8 @@ func TestDistanceLetsTrainsPastOneThatStandsOnASiding(t *testing.T) {
 		standing := w.Train(siding[6], cart.Minecart)
 		w.Step(150)
 		passing := w.Train(main[30], cart.Minecart)
-		if stepApart(t, w, 220, standing, passing); eastOfOrigin(passing) < 80 || standing.Locomotive().Speed() != 0 {
+		stepApart(t, w, 220, standing, passing)
+		if eastOfOrigin(passing) < 80 || standing.Locomotive().Speed() != 0 {
 			t.Errorf("on a %s rail: the main line has %+v, and the siding %+v", stop, passing.Summary(), standing.Summary())
 		}
 	}

@@ -21,7 +21,8 @@ func TestFastTrainSoonSeesPointsSwitchedFarAhead(t *testing.T) {
 		w.Until(300, func() bool { return eastOfOrigin(running) > 176 })
 		w.Step(delay)
 		w.SetPoints(main[200].Pos(), cube.West, cube.South)
-		if w.Step(5); running.Summary().Status != locomotive.Following {
+		w.Step(5)
+		if running.Summary().Status != locomotive.Following {
 			t.Errorf("5 ticks after the points were switched, it is %+v", running.Summary())
 		}
 	}

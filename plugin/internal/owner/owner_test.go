@@ -36,7 +36,8 @@ func TestCheck(t *testing.T) {
 			}
 		}
 	}
-	if r.Enforce(false); !r.Allows(owner.Actor{ID: stranger}, owner.Deed{Owner: alex, Locked: true}, owner.Open) {
+	r.Enforce(false)
+	if !r.Allows(owner.Actor{ID: stranger}, owner.Deed{Owner: alex, Locked: true}, owner.Open) {
 		t.Error("a lock counts while locks are off")
 	}
 }

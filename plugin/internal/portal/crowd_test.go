@@ -76,7 +76,8 @@ func TestCartsInAWidePortalShareOneGradualSearch(t *testing.T) {
 		start := save.reads.Load()
 		for range 100 {
 			before := save.reads.Load()
-			if nether.Step(1); save.reads.Load()-before > 8 {
+			nether.Step(1)
+			if save.reads.Load()-before > 8 {
 				t.Fatalf("%d chunks were read in one tick", save.reads.Load()-before)
 			}
 		}
@@ -260,11 +261,13 @@ func TestWaitingCartIsFreed(t *testing.T) {
 	} {
 		here, there := linked(t, world.Config{Dim: world.Nether, Synchronous: true})
 		c := abreast(here, 1, block.Portal{Axis: cube.Z})[0]
-		if here.Step(8); cube.PosFromVec3(c.Position()) != testkit.At(4, 0, 0) {
+		here.Step(8)
+		if cube.PosFromVec3(c.Position()) != testkit.At(4, 0, 0) {
 			t.Fatalf("the cart is at %.2f, want it in the portal", c.Position())
 		}
 		free(here, there)
-		if here.Step(25); c.Dead() || c.Position().X() < 12.6 {
+		here.Step(25)
+		if c.Dead() || c.Position().X() < 12.6 {
 			t.Errorf("%s: the cart is at %.2f; gone: %v", name, c.Position(), c.Dead())
 		}
 	}

@@ -138,7 +138,8 @@ func TestPortalBreaksATrain(t *testing.T) {
 			t.Errorf("the %v has the tags %v and a speed of %v", c.Kind(), c.Tags(), c.Speed())
 		}
 	}
-	if overworld.Step(100); len(overworld.Carts()) != 2 || trailers[0].Rider() == nil {
+	overworld.Step(100)
+	if len(overworld.Carts()) != 2 || trailers[0].Rider() == nil {
 		t.Error("the trailers did not stay behind with their rider")
 	}
 	var trains []*locomotive.Train
@@ -150,7 +151,8 @@ func TestPortalBreaksATrain(t *testing.T) {
 	if f := trains[1].Fire(); !f.Lit || f.Fuel != want {
 		t.Errorf("its fire is %+v, want it lit with %v", f, want)
 	}
-	if nether.Step(40); !testkit.Near(trains[1].Locomotive().Velocity().X(), 0.38) {
+	nether.Step(40)
+	if !testkit.Near(trains[1].Locomotive().Velocity().X(), 0.38) {
 		t.Errorf("it runs on at %.3f", trains[1].Locomotive().Velocity())
 	}
 }
@@ -179,7 +181,8 @@ func TestTrainRunsThroughAPortalThatLeadsNowhere(t *testing.T) {
 		train := w.Train(w.Lay("E20 G1 E40")[6], testkit.Minecarts(3)...)
 		w.Portal(testkit.At(20, 0, 0), cube.Z)
 		w.Step(120)
-		if testkit.WantSpaced(t, train, 3); train.Trailers()[2].Position().X() < 30 {
+		testkit.WantSpaced(t, train, 3)
+		if train.Trailers()[2].Position().X() < 30 {
 			t.Errorf("%s: the train is held at %.1f", name, train.Locomotive().Position())
 		}
 	}
@@ -193,7 +196,8 @@ func TestCartComesToRestThroughEndPortals(t *testing.T) {
 		overworld.Stock(c, testkit.Coal(7))
 		c.SetSpeed(2)
 		c = arrival(t, c, overworld, end)
-		if end.Step(300); c.Dead() || !testkit.Body(c).Grounded {
+		end.Step(300)
+		if c.Dead() || !testkit.Body(c).Grounded {
 			t.Fatalf("the cart fell off the platform, to %.1f", c.Position())
 		}
 
@@ -202,7 +206,8 @@ func TestCartComesToRestThroughEndPortals(t *testing.T) {
 		overworld.Fill(testkit.At(0, -1, 30), testkit.At(0, -1, 30), block.Stone{})
 		end.Fill(cube.PosFromVec3(c.Position()), cube.PosFromVec3(c.Position()), block.EndPortal{})
 		c = arrival(t, c, end, overworld)
-		if overworld.Step(10); !c.Position().ApproxEqual(testkit.At(0, 0, 30).Vec3Middle()) || testkit.CoalIn(c.Inventory()) != 7 {
+		overworld.Step(10)
+		if !c.Position().ApproxEqual(testkit.At(0, 0, 30).Vec3Middle()) || testkit.CoalIn(c.Inventory()) != 7 {
 			t.Errorf("with the spawn at %v, came home to %.2f with %v", spawn, c.Position(), c.Inventory())
 		}
 	}
@@ -229,7 +234,8 @@ func TestTeleportCancelsAPortalTrip(t *testing.T) {
 	w.Teleport(c, track[0].Pos().Vec3Middle())
 	close(busy)
 	nether.Do(func(*world.Tx) {})
-	if w.Step(5); c.Dead() || !c.OnRails() {
+	w.Step(5)
+	if c.Dead() || !c.OnRails() {
 		t.Errorf("gone %v, on rails %v", c.Dead(), c.OnRails())
 	}
 }

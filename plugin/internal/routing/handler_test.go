@@ -18,7 +18,8 @@ func TestHostHoldsDepartures(t *testing.T) {
 		r.wye()
 		s := r.add(15, 0, east, 1, stops)
 		r.held = true
-		if r.run(400); s.Summary().Station != "Halt" || s.Summary().Status != locomotive.AtStation {
+		r.run(400)
+		if s.Summary().Station != "Halt" || s.Summary().Status != locomotive.AtStation {
 			t.Fatal(r)
 		}
 		r.held = false
@@ -49,7 +50,8 @@ func TestHoldOutlastsACallThatIsCutShort(t *testing.T) {
 				stop := s.Summary().Position
 				away := func() bool { return s.Summary().Position.Sub(stop).Len() > 2 }
 				cut(r, s)
-				if r.run(100); away() || s.Summary().Station != "Halt" {
+				r.run(100)
+				if away() || s.Summary().Station != "Halt" {
 					t.Fatal(r)
 				}
 				r.held = false
@@ -64,7 +66,8 @@ func TestArrivalNamesTheRiders(t *testing.T) {
 	r.wye()
 	s := r.add(15, 0, east, 2, "C")
 	r.Player(at(14, 1).Vec3Middle(), world.GameModeSurvival).Do(func(_ *world.Tx, p *player.Player) { s.Trailers()[1].Board(p) })
-	if r.awaitCalls(s, 1); s.riders != 1 {
+	r.awaitCalls(s, 1)
+	if s.riders != 1 {
 		t.Errorf("it arrived with %d riders", s.riders)
 	}
 }

@@ -36,7 +36,8 @@ func TestNewTimetablePassesOverAStrangersNearerSign(t *testing.T) {
 				t.Fatal(err)
 			}
 			s.stops = []string{"C", "A"}
-			if r.awaitCalls(s, 1); s.cell().Z() != 28 {
+			r.awaitCalls(s, 1)
+			if s.cell().Z() != 28 {
 				t.Fatal(r)
 			}
 		})

@@ -68,7 +68,8 @@ func TestPointsArePutBackAfterAKillAndForATrainThatHasGone(t *testing.T) {
 
 	r.until(400, "they are set for its return", func() bool { return r.shape(40, 0) == railphysics.SouthWest })
 	r.Do(func(tx *world.Tx) { s.Locomotive().Remove(tx) })
-	if r.Step(2); r.shape(40, 0) != railphysics.SouthEast {
+	r.Step(2)
+	if r.shape(40, 0) != railphysics.SouthEast {
 		t.Fatal("the points stayed set for a train that has gone")
 	}
 }
@@ -88,7 +89,8 @@ func TestStepsAreDoneInOrderThroughARestart(t *testing.T) {
 	r.run(10)
 	r.restart()
 	fuel := s.Summary().Fuel
-	if r.run(1000); !standing() || s.Summary().Fuel != fuel {
+	r.run(1000)
+	if !standing() || s.Summary().Fuel != fuel {
 		t.Fatalf("it did not wait for a signal, for free\n%v", r)
 	}
 	// A signal is read only once all the land that it could come from is loaded.
@@ -123,7 +125,8 @@ func TestBlankTimetableMakesTrainPlain(t *testing.T) {
 	s := r.add(15, 0, east, 1, "C; A")
 	r.run(5)
 	r.route(s, " ")
-	if r.awaitCalls(s, 2); !slices.Equal(s.calls, []string{"Halt", "B"}) {
+	r.awaitCalls(s, 2)
+	if !slices.Equal(s.calls, []string{"Halt", "B"}) {
 		t.Fatal(s.calls)
 	}
 }
@@ -162,7 +165,8 @@ func TestTimetablesCanBeTurnedOff(t *testing.T) {
 	})
 	r.awaitCalls(s, 1)
 	turn(true)
-	if r.awaitCalls(s, 2); !slices.Equal(s.calls, []string{"Halt", "C"}) {
+	r.awaitCalls(s, 2)
+	if !slices.Equal(s.calls, []string{"Halt", "C"}) {
 		t.Fatal(s.calls)
 	}
 }
@@ -194,7 +198,8 @@ func TestOtherPlatformIsUsed(t *testing.T) {
 			s := r.add(15, 0, east, 3, "B; A")
 			r.run(50)
 			spoil(r)
-			if r.awaitCalls(s, 1); s.cell() != (cube.Pos{138, 0, 2}) {
+			r.awaitCalls(s, 1)
+			if s.cell() != (cube.Pos{138, 0, 2}) {
 				t.Fatal(r)
 			}
 			r.awaitCalls(s, 3)
@@ -278,7 +283,8 @@ func TestCallEndsWhileTimetablesAreOff(t *testing.T) {
 	r.folder.Must(r.Trains.Apply(testkit.Settings(func(s *config.Settings) { s.Railway.Timetables = false })))
 	r.until(200, "it has left", func() bool { return s.cell().X() > 50 })
 	r.folder.Must(r.Trains.Apply(testkit.Settings()))
-	if r.run(2); s.Summary().Station != "" || s.Summary().Destination != "Halt" {
+	r.run(2)
+	if s.Summary().Station != "" || s.Summary().Destination != "Halt" {
 		t.Fatal(r)
 	}
 }
@@ -298,14 +304,16 @@ func TestStopKeepsToTheStationThatWasMeant(t *testing.T) {
 	r.write(owner, 41, 28, "§lC")
 	r.write(stranger, 30, -1, "C")
 	for range 2 {
-		if r.awaitCalls(s, len(s.calls)+1); s.cell().Z() != 28 {
+		r.awaitCalls(s, len(s.calls)+1)
+		if s.cell().Z() != 28 {
 			t.Fatal(r)
 		}
 		r.awaitCalls(s, len(s.calls)+1)
 		r.restart()
 	}
 	r.Set(at(41, 28), nil)
-	if r.run(600); s.Summary().Problem.Kind != locomotive.NoPlatform {
+	r.run(600)
+	if s.Summary().Problem.Kind != locomotive.NoPlatform {
 		t.Fatal(r)
 	}
 }
@@ -326,12 +334,14 @@ func TestTrainWithOneStationStaysThere(t *testing.T) {
 		s := r.add(15, 0, east, 1, stops)
 		r.awaitCalls(s, 1)
 		fuel := s.Summary().Fuel
-		if r.run(200); len(s.calls) != 1 || s.Summary().Fuel != fuel || s.Summary().Destination != "" {
+		r.run(200)
+		if len(s.calls) != 1 || s.Summary().Fuel != fuel || s.Summary().Destination != "" {
 			t.Fatalf("%q: %d calls, and %v of fuel burnt\n%v", stops, len(s.calls), fuel-s.Summary().Fuel, r)
 		}
 		r.Set(at(25, -1), nil)
 		r.station(60, -1, "Halt")
-		if r.awaitCalls(s, 2); s.cell().X() != 60 {
+		r.awaitCalls(s, 2)
+		if s.cell().X() != 60 {
 			t.Fatalf("it did not follow the sign\n%v", r)
 		}
 	}

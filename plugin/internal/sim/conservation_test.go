@@ -95,7 +95,8 @@ func (p *sandpit) lay() {
 }
 
 func (p *sandpit) stock(c *cart.Cart) {
-	if p.made[c.Kind().Identifier()]++; c.Inventory() != nil {
+	p.made[c.Kind().Identifier()]++
+	if c.Inventory() != nil {
 		n, _ := c.Inventory().AddItem(item.NewStack(item.Diamond{}, p.IntN(200)))
 		p.made[diamond] += n
 	}
@@ -270,7 +271,8 @@ func (p *sandpit) audit(tx *world.Tx) error {
 	}
 	found := maps.Clone(p.swept)
 	for _, c := range p.w.Trains.Carts(tx) {
-		if found[c.Kind().Identifier()]++; c.Inventory() != nil {
+		found[c.Kind().Identifier()]++
+		if c.Inventory() != nil {
 			found[diamond] += diamondsIn(c.Inventory().Items())
 		}
 	}
@@ -301,7 +303,8 @@ func (p *sandpit) play(a action, dice uint64) string {
 	a.do(p)
 	for tick := range 1 + p.IntN(12) {
 		var err error
-		if p.w.Do(func(tx *world.Tx) { err = p.audit(tx) }); err != nil {
+		p.w.Do(func(tx *world.Tx) { err = p.audit(tx) })
+		if err != nil {
 			p.t.Fatalf("%d ticks after %s: %v\n%s", tick, a.name, err, p.w.Manifest())
 		}
 		p.w.Step(1)

@@ -190,7 +190,8 @@ func TestHandlerMayDoAnythingInAnyEvent(t *testing.T) {
 					seen := 0
 					o.take(t, func(event string, tx *world.Tx, c *cart.Cart) bool {
 						if event == when {
-							if seen++; seen == skip+1 {
+							seen++
+							if seen == skip+1 {
 								do(&o, tx, c)
 							}
 						}
@@ -210,7 +211,8 @@ func (o *outing) audit(t *testing.T, tx *world.Tx) {
 	for e := range tx.Entities() {
 		switch e := e.(type) {
 		case *cart.Cart:
-			if live++; e.Inventory() != nil {
+			live++
+			if e.Inventory() != nil {
 				stacks = append(stacks, e.Inventory().Items()...)
 			}
 		case *entity.Ent:
@@ -244,7 +246,8 @@ func TestHandlerTeleportsAMovingCart(t *testing.T) {
 	}))
 	w.Player(c.Position(), world.GameModeCreative).Do(func(_ *world.Tx, p *player.Player) { c.Board(p) })
 	c.SetSpeed(0.4)
-	if w.Step(10); c.Position().Z() != siding[1].At(0.5).Z() || !c.OnRails() {
+	w.Step(10)
+	if c.Position().Z() != siding[1].At(0.5).Z() || !c.OnRails() {
 		t.Errorf("the cart is at %.2f, want it on the siding", c.Position())
 	}
 }

@@ -87,7 +87,8 @@ func (d dropInBlast) Explode(src world.ExplosionSource, impact float64) {
 	if d.H().Closed() {
 		return
 	}
-	if d.Ent.Explode(src, impact); d.H().Closed() {
+	d.Ent.Explode(src, impact)
+	if d.H().Closed() {
 		d.books.blasted.add(valuablesOf(d.Ent))
 	}
 }

@@ -205,7 +205,8 @@ func byPlayer(do func(aim)) func(*heath) {
 // load enters new carts in the books, with some cargo.
 func (a aim) load(carts ...*cart.Cart) {
 	for _, c := range carts {
-		if a.books.made.carts++; c.Inventory() == nil {
+		a.books.made.carts++
+		if c.Inventory() == nil {
 			continue
 		}
 		if c.Kind() == cart.Dispenser {

@@ -166,7 +166,8 @@ func TestStuckTrainIsLoggedOnce(t *testing.T) {
 		f.Trains, err = plugin.Config{Settings: config.Default()}.New(slog.New(slog.NewTextHandler(&log, nil)))
 		f.Must(err)
 		f.Start(world.Config{ChunkUnloadInterval: testkit.UnloadInterval})
-		if time.Sleep(59 * time.Second); log.String() != "" {
+		time.Sleep(59 * time.Second)
+		if log.String() != "" {
 			t.Errorf("within a minute it logged %s", log.String())
 		}
 		time.Sleep(150 * time.Second)

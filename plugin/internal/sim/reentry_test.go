@@ -22,7 +22,8 @@ func TestHandlerTurnsATrainInMidMove(t *testing.T) {
 	w.Player(seat.Position(), world.GameModeCreative).Do(func(_ *world.Tx, p *player.Player) { seat.Board(p) })
 	w.Trains.Handle(everyEvent(func(event string, tx *world.Tx, _ *cart.Cart) bool { return event == "leave" && train.Turn(tx) }))
 	w.Until(100, func() bool { return seat.Rider() == nil })
-	if w.Step(5); len(train.Trailers()) != 2 {
+	w.Step(5)
+	if len(train.Trailers()) != 2 {
 		t.Errorf("%d trailers are left", len(train.Trailers()))
 	}
 }
@@ -107,7 +108,8 @@ func TestFastHopperTrailerSweepsTheFirstCellOfAChunk(t *testing.T) {
 			pos := testkit.Origin.Add(cube.Pos{120}).Vec3().Add(mgl64.Vec3{0.2, 0, 0.5})
 			tx.AddEntity(entity.NewItem(world.EntitySpawnOpts{Position: pos}, item.NewStack(block.Dirt{}, 1)))
 		})
-		if w.Until(200, func() bool { return c.Position().X() > 140 }); c.Inventory().Empty() {
+		w.Until(200, func() bool { return c.Position().X() > 140 })
+		if c.Inventory().Empty() {
 			t.Errorf("from rail %d: the stack was missed", start)
 		}
 	}

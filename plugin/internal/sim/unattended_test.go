@@ -227,7 +227,8 @@ func TestCollectingTrainKeepsItsLandUntilItRests(t *testing.T) {
 			if c.then != nil {
 				w.Do(func(tx *world.Tx) { c.then(tx, train) })
 			}
-			if w.Step(100); train.Summary().Status != c.status || keeping() != c.keeps {
+			w.Step(100)
+			if train.Summary().Status != c.status || keeping() != c.keeps {
 				t.Errorf("a train that is %v holds %d places, want %v and %d", train.Summary().Status, keeping(), c.status, c.keeps)
 			}
 			w.Do(train.Locomotive().Remove)

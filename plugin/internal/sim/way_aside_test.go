@@ -41,7 +41,8 @@ func TestCartHalfOffTheRailsIsPutAsideWhole(t *testing.T) {
 		testkit.Vehicle(chest).Teleport(vehicle.Enter(tx), beside.Sub(mgl64.Vec3{0, 0, 0.4}))
 	})
 	s.start("Harbour")
-	if s.Until(300, s.arrived); chest.Dead() || testkit.Body(chest).OnRails {
+	s.Until(300, s.arrived)
+	if chest.Dead() || testkit.Body(chest).OnRails {
 		t.Errorf("the cart is at %v, and broken: %v", chest.Position(), chest.Dead())
 	}
 }
@@ -76,7 +77,8 @@ func TestTrainStaysOnLandThatTheHostProtects(t *testing.T) {
 	theirs := s.trainOn(s.track[28], s.stranger.UUID(), false)
 	s.Trains.Handle(claim{against: s.train.Locomotive()})
 	s.start("Harbour")
-	if s.Step(900); !testkit.Body(theirs.Locomotive()).OnRails {
+	s.Step(900)
+	if !testkit.Body(theirs.Locomotive()).OnRails {
 		t.Fatal("it was put aside")
 	}
 	s.Trains.Handle(plugin.NopHandler{})

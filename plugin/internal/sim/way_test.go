@@ -167,10 +167,12 @@ func TestLockedTrainInTheWayLosesOnlyItsHoldOnTheTrack(t *testing.T) {
 	theirs := s.trainOn(s.track[12].Reverse(), s.stranger.UUID(), true)
 	s.Do(func(tx *world.Tx) { theirs.Start(tx) })
 	under := wire.Edit{Kind: wire.Break, Pos: s.track[4].Pos()}
-	if s.Step(1100); s.may(under) {
+	s.Step(1100)
+	if s.may(under) {
 		t.Error("its rail could be broken within a minute")
 	}
-	if s.Step(200); !s.may(under) || !testkit.Body(s.train.Locomotive()).OnRails {
+	s.Step(200)
+	if !s.may(under) || !testkit.Body(s.train.Locomotive()).OnRails {
 		t.Errorf("with the other %+v, its rail cannot be broken, or it has been moved", theirs.Summary())
 	}
 }
@@ -185,7 +187,8 @@ func TestStrangerCannotBreakTheTrackOfALockedTrain(t *testing.T) {
 			t.Errorf("the block at %v may be broken: %v", pos, got)
 		}
 	}
-	if s.trust(); !s.may(wire.Edit{Kind: wire.Break, Pos: testkit.At(4, 0, 0)}) {
+	s.trust()
+	if !s.may(wire.Edit{Kind: wire.Break, Pos: testkit.At(4, 0, 0)}) {
 		t.Error("a friend was refused")
 	}
 }
@@ -224,7 +227,8 @@ func TestStrangerCannotPutAOneWaySignOnTheLineOfALockedTrain(t *testing.T) {
 	if stands(testkit.At(25, 0, 1)) || !stands(testkit.At(4, 0, -5)) {
 		t.Error("the sign is to be refused on its line, and on no other")
 	}
-	if s.trust(); !stands(testkit.At(25, 0, 1)) {
+	s.trust()
+	if !stands(testkit.At(25, 0, 1)) {
 		t.Error("a friend was refused")
 	}
 }
@@ -247,7 +251,8 @@ func TestStrangersSignsKeepALockedTrainBriefly(t *testing.T) {
 		s.start("")
 		s.Step(150)
 		called := s.train.Summary().Station == "Trap"
-		if s.Step(350); !called || s.arrived() == trusted {
+		s.Step(350)
+		if !called || s.arrived() == trusted {
 			t.Errorf("with the writer trusted %v, the train has called %v and is %+v", trusted, called, s.train.Summary())
 		}
 	}

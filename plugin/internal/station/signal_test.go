@@ -27,7 +27,8 @@ func TestStationHoldsOnRedstone(t *testing.T) {
 			train := w.Train(track[5], testkit.Minecarts(2)...)
 			untilCalling(t, w, train, track[20])
 			fuel := train.Fire().Fuel
-			if w.Step(300); !testkit.Calling(train) || train.Fire().Fuel != fuel {
+			w.Step(300)
+			if !testkit.Calling(train) || train.Fire().Fuel != fuel {
 				t.Fatalf("a held train that had %v is now %+v", fuel, train.Summary())
 			}
 			lever.Powered = false
@@ -49,7 +50,8 @@ func TestStationHoldsOnWireFromADetector(t *testing.T) {
 	occupant := w.Cart(cart.Minecart, w.LayAt(sign.Add(cube.Pos{0, 1, 4}), "detector E1")[0])
 	train := w.Train(track[5], cart.Minecart)
 	untilCalling(t, w, train, track[20])
-	if w.Step(100); !testkit.Calling(train) {
+	w.Step(100)
+	if !testkit.Calling(train) {
 		t.Fatalf("it has left: %+v", train.Summary())
 	}
 	w.Do(occupant.Remove)
@@ -100,7 +102,8 @@ func TestStationIgnoresTheTrainsOwnSignal(t *testing.T) {
 						t.Error("no signal reaches the sign")
 					}
 				})
-				if w.Step(15); testkit.Calling(train) != held {
+				w.Step(15)
+				if testkit.Calling(train) != held {
 					t.Fatalf("after its wait the train is %v", train.Summary().Status)
 				}
 				lever.Powered = false
@@ -119,7 +122,8 @@ func TestStationHoldsForAnotherTrainBesidesItsOwnDetector(t *testing.T) {
 	w.Do(other.Stop)
 	train := w.Train(track[5], cart.Minecart)
 	untilCalling(t, w, train, track[20])
-	if w.Step(100); !testkit.Calling(train) {
+	w.Step(100)
+	if !testkit.Calling(train) {
 		t.Fatalf("it has left: %+v", train.Summary())
 	}
 	w.Do(other.Locomotive().Remove)

@@ -29,7 +29,8 @@ func untilCalling(t *testing.T, w *testkit.World, train *locomotive.Train, at ra
 func callsIn(w *testkit.World, train *locomotive.Train, ticks int) (cells []cube.Pos) {
 	for range ticks {
 		before := testkit.Calling(train)
-		if w.Step(1); testkit.Calling(train) && !before {
+		w.Step(1)
+		if testkit.Calling(train) && !before {
 			cells = append(cells, cube.PosFromVec3(train.Locomotive().Position()))
 		}
 	}
@@ -68,7 +69,8 @@ func TestStationStopsATrainFromAnySpeed(t *testing.T) {
 			}
 
 			fuel, at := train.Fire().Fuel, train.Locomotive().Position()
-			if w.Step(198); train.Locomotive().Position() != at || train.Fire().Fuel != fuel || !train.Fire().Lit {
+			w.Step(198)
+			if train.Locomotive().Position() != at || train.Fire().Fuel != fuel || !train.Fire().Lit {
 				t.Errorf("the wait took it from %v with %v to %+v", at, fuel, train.Summary())
 			}
 			w.Until(4, func() bool { return train.Locomotive().Speed() > 0 })
@@ -95,10 +97,12 @@ func TestStationJustBeyondAJump(t *testing.T) {
 		if overrun < -0.001 || overrun > max(14-float64(beyond), 0.001) {
 			t.Errorf("with the sign %d blocks beyond, it stopped %.2f past it", beyond, overrun)
 		}
-		if w.Step(10); !testkit.Calling(train) || train.Locomotive().Position() != at {
+		w.Step(10)
+		if !testkit.Calling(train) || train.Locomotive().Position() != at {
 			t.Errorf("with the sign %d blocks beyond, it did not wait: %+v", beyond, train.Summary())
 		}
-		if w.Step(100); len(train.Trailers()) != 7 || train.Carts()[7].Position().X() < 110 || slices.ContainsFunc(train.Carts(), offRails) {
+		w.Step(100)
+		if len(train.Trailers()) != 7 || train.Carts()[7].Position().X() < 110 || slices.ContainsFunc(train.Carts(), offRails) {
 			t.Errorf("with the sign %d blocks beyond, it went on as %+v", beyond, train.Summary())
 		}
 	}
@@ -305,7 +309,8 @@ func TestStationLeavesAParkedTrainOnItsRail(t *testing.T) {
 	untilCalling(t, w, train, track[20])
 	bed := track[20].Pos().Side(cube.FaceDown)
 	w.Set(bed, block.Stone{})
-	if w.Step(100); train.Summary().Status != locomotive.Parked || testkit.Heading(train) != cube.East {
+	w.Step(100)
+	if train.Summary().Status != locomotive.Parked || testkit.Heading(train) != cube.East {
 		t.Fatalf("the train is %v, heading %v", train.Summary().Status, testkit.Heading(train))
 	}
 	w.Set(bed, block.RedstoneBlock{})

@@ -107,7 +107,8 @@ func edit(t *testing.T, dir, pattern string, change func([]byte) []byte) {
 	}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
-		if must(t, errors.Join(err, os.Remove(path))); change != nil {
+		must(t, errors.Join(err, os.Remove(path)))
+		if change != nil {
 			must(t, os.WriteFile(path, change(data), 0o644))
 		}
 	}
@@ -172,7 +173,8 @@ func TestForeignChangesAreRefusedUntouched(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := copyOf(t, whole)
 			db, err := leveldb.OpenFile(dir, nil)
-			if must(t, err); c.value == nil {
+			must(t, err)
+			if c.value == nil {
 				err = db.Delete(c.key, nil)
 			} else {
 				err = db.Put(c.key, c.value, nil)

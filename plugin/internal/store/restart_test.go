@@ -178,7 +178,8 @@ func TestReadOnlyAndUnsavedWorldsWriteNothing(t *testing.T) {
 		if got := w.Stats().Carts; got != c.carts {
 			t.Errorf("%s: %d carts, want %d", name, got, c.carts)
 		}
-		if c.f.Close(); storeFiles(c.f) != before {
+		c.f.Close()
+		if storeFiles(c.f) != before {
 			t.Errorf("%s: the cart store was written", name)
 		}
 	}

@@ -151,7 +151,8 @@ func TestTrackIsSavedWithTheChunksThatUnload(t *testing.T) {
 func (y *yard) written(t *testing.T) (kinds keyKinds) {
 	y.ledger.stage()
 	c, err := y.disk.diff(y.snapshot(), quiet)
-	if must(t, err); c != nil {
+	must(t, err)
+	if c != nil {
 		must(t, c.batch.Replay(&kinds))
 	}
 	return kinds
@@ -287,7 +288,8 @@ func TestDamagedBlockOfTrackCostsNoCart(t *testing.T) {
 	})
 	before := files(t, dir)
 	s, err := NewSaver(quiet, nil).Open(Config{Dir: dir, ReadOnly: true, Provider: world.NopProvider{}})
-	if must(t, err); !maps.EqualFunc(before, files(t, dir), bytes.Equal) || len(s.staged.records[0]) != len(samples()) {
+	must(t, err)
+	if !maps.EqualFunc(before, files(t, dir), bytes.Equal) || len(s.staged.records[0]) != len(samples()) {
 		t.Error("reading it changed it, or lost carts")
 	}
 

@@ -43,11 +43,13 @@ func TestRailwayIsFollowedOutWithoutLoadingIt(t *testing.T) {
 
 func TestChunkWithNoTrackIsSurveyedOnce(t *testing.T) {
 	l := stepped(t, newShelf())
-	if l.Want(home); !l.Surveying(home) {
+	l.Want(home)
+	if !l.Surveying(home) {
 		t.Fatal("no survey began")
 	}
 	l.finish()
-	if l.Want(home); l.Pending() || l.memory.Chunk(home) != nil || len(l.Changes()) > 0 {
+	l.Want(home)
+	if l.Pending() || l.memory.Chunk(home) != nil || len(l.Changes()) > 0 {
 		t.Error("it is surveyed again, or remembered")
 	}
 }
@@ -57,12 +59,14 @@ func TestWallInTheNextChunkComesAndGoesWithTheRail(t *testing.T) {
 	l := stepped(t, built(t, func(l *land) { l.set(wall, block.Stone{}) }))
 	l.set(last, rail.Rail{Shape: railphysics.EastWest})
 	l.Changed(home)
-	if l.finish(); !l.memory.Cell(wall).Is(railphysics.Solid) {
+	l.finish()
+	if !l.memory.Cell(wall).Is(railphysics.Solid) {
 		t.Error("the wall is not known")
 	}
 	l.set(last, nil)
 	l.Changed(home)
-	if l.finish(); len(l.memory.chunks) > 0 {
+	l.finish()
+	if len(l.memory.chunks) > 0 {
 		t.Errorf("%d chunks are still remembered", len(l.memory.chunks))
 	}
 }
@@ -113,7 +117,8 @@ func TestOnlyRealChangesAreToldAndSaved(t *testing.T) {
 	})
 	l.set(origin.Add(cube.Pos{3, 0, 1}), block.Stone{})
 	l.w.Save()
-	if l.step(100); len(told) > 0 || len(l.Changes()) > 0 || l.memory.Chunk(home) != before {
+	l.step(100)
+	if len(told) > 0 || len(l.Changes()) > 0 || l.memory.Chunk(home) != before {
 		t.Errorf("a block beside the line changed %v", told)
 	}
 
@@ -163,7 +168,8 @@ func TestEditedChunkIsCorrectedAsItLoads(t *testing.T) {
 	l := stepped(t, built(t, func(l *land) { l.lay(origin, "E3") }), old.Entries()...)
 	l.do(func(tx *world.Tx) { tx.Block(origin) })
 	l.Loaded(home)
-	if l.finish(); l.memory.Cell(origin.Add(cube.Pos{5})).Kind != railphysics.None {
+	l.finish()
+	if l.memory.Cell(origin.Add(cube.Pos{5})).Kind != railphysics.None {
 		t.Error("a rail that has gone is remembered")
 	}
 }
@@ -231,7 +237,8 @@ func TestSlowSurveyNeverOverwritesANewerScan(t *testing.T) {
 		time.Sleep(2 * unloading.ChunkUnloadInterval)
 		close(release)
 		synctest.Wait()
-		if l.idle(); l.rails() != 6 {
+		l.idle()
+		if l.rails() != 6 {
 			t.Errorf("it remembers %d rails, want 6", l.rails())
 		}
 	})
@@ -287,7 +294,8 @@ func TestGeneratedRailsAreLearntAsTheyLoad(t *testing.T) {
 					l.Update(tx)
 				})
 			}
-			if l.idle(); l.rails() != want || len(l.shelf.columns) > 0 {
+			l.idle()
+			if l.rails() != want || len(l.shelf.columns) > 0 {
 				t.Errorf("forgetful %v: it remembers %d rails, want %d, and %d chunks were stored", forgetful, l.rails(), want, len(l.shelf.columns))
 			}
 		})

@@ -304,7 +304,8 @@ func TestPinnedPointsLieAsTheyDid(t *testing.T) {
 	before := m.exits(west)
 	m.Pin(cell(3, 0), railphysics.SouthWest)
 	m.draw("-------")
-	if m.Repair(); m.exits(west) != before {
+	m.Repair()
+	if m.exits(west) != before {
 		t.Errorf("while pinned: %s", m.exits(west))
 	}
 	m.Unpin(cell(3, 0))

@@ -125,7 +125,8 @@ func (l *land) set(pos cube.Pos, b world.Block) {
 func (l *land) lay(pos cube.Pos, text string) (pieces []railphysics.Piece) {
 	l.tb.Helper()
 	var err error
-	if l.do(func(tx *world.Tx) { pieces, err = layout.Lay(tx, pos, text) }); err != nil {
+	l.do(func(tx *world.Tx) { pieces, err = layout.Lay(tx, pos, text) })
+	if err != nil {
 		l.tb.Fatal(err)
 	}
 	return pieces

@@ -144,7 +144,8 @@ func TestCommandPermissions(t *testing.T) {
 
 	var stranger commandStranger
 	c, _ := cmd.ByAlias("train")
-	if c.Execute("stats", &stranger, nil); stranger.out.MessageCount() > 0 {
+	c.Execute("stats", &stranger, nil)
+	if stranger.out.MessageCount() > 0 {
 		t.Errorf("a source of an unknown kind was told %v", stranger.out.Messages())
 	}
 }

@@ -24,7 +24,8 @@ func TestDisplayChangesBeforeItFades(t *testing.T) {
 		for range 195 {
 			w.Step(1)
 			w.Do(func(tx *world.Tx) { d.Update(vehicle.Enter(tx), cab.Engine, cab.Journey) })
-			if age++; d.Line() != last {
+			age++
+			if d.Line() != last {
 				last, age = d.Line(), 0
 			}
 			if age >= fadeTicks {

@@ -143,7 +143,8 @@ func TestCartHitAgainAsItBreaksDropsOnce(t *testing.T) {
 	w.Stock(c, testkit.Coal(5))
 	blows := 0
 	hit := func() {
-		if blows++; blows < 5 {
+		blows++
+		if blows < 5 {
 			c.Hurt(10, entity.LightningDamageSource{})
 		}
 	}

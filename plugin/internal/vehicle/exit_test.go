@@ -84,7 +84,8 @@ func TestTeleportBackToThePlatformEndsTheRide(t *testing.T) {
 	w, c, rider := riddenCart(t)
 	w.Step(1)
 	rider.Do(func(_ *world.Tx, p *player.Player) { p.Teleport(c.Position().Add(mgl64.Vec3{0, 0, 2})) })
-	if w.Step(1); c.Rider() != nil {
+	w.Step(1)
+	if c.Rider() != nil {
 		t.Error("the player is still seated")
 	}
 }

@@ -28,7 +28,8 @@ func TestHopperCartDrawsOneItemATick(t *testing.T) {
 		w := testkit.NewWorld(t)
 		c := w.Cart(kind, w.Lay("E1")[0])
 		chest := w.Container(testkit.At(0, 1, 0), block.NewChest(), testkit.Coal(64))
-		if w.Step(10); testkit.CoalIn(c.Inventory()) != want || testkit.CoalIn(chest) != 64-want {
+		w.Step(10)
+		if testkit.CoalIn(c.Inventory()) != want || testkit.CoalIn(chest) != 64-want {
 			t.Errorf("a %v cart has %d and the chest %d, want %d moved", kind, testkit.CoalIn(c.Inventory()), testkit.CoalIn(chest), want)
 		}
 	}
@@ -166,7 +167,8 @@ func TestBlockHopperKeepsWhatACartCannotTake(t *testing.T) {
 			w.Stock(c, slices.Repeat([]item.Stack{sword}, 9)...)
 		}
 		inv := w.Container(testkit.At(0, 1, 0), testkit.Hopper(cube.FaceDown), testkit.Coal(20))
-		if w.Step(20); testkit.CoalIn(inv) != 20 {
+		w.Step(20)
+		if testkit.CoalIn(inv) != 20 {
 			t.Errorf("over a %v cart, the hopper has %d of 20", kind, testkit.CoalIn(inv))
 		}
 	}

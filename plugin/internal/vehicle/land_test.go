@@ -21,7 +21,8 @@ func TestCartsSeeASectionThatWasEmptiedSavedAndRebuilt(t *testing.T) {
 	})
 	w.Save()
 	w.Lay("E4")
-	if w.Step(5); !c.OnRails() {
+	w.Step(5)
+	if !c.OnRails() {
 		t.Errorf("the cart is off the new rails, at %v", c.Position())
 	}
 }

@@ -95,7 +95,8 @@ func TestWhatHoppersMayDoToAFirstTrailer(t *testing.T) {
 			if inv != c.Inventory() {
 				want = tc.gives
 			}
-			if w.Step(40); held(inv) != want {
+			w.Step(40)
+			if held(inv) != want {
 				t.Errorf("%s, %s: iron, buckets and coal moved are %v, want %v", name, way, held(inv), want)
 			}
 		}
@@ -122,7 +123,8 @@ func TestTenderDrawsOnlyFuelFromABlockThatChooses(t *testing.T) {
 		} else {
 			w.Container(pos, tc.above, tc.contents...)
 		}
-		if w.Step(20); len(c.Inventory().Items()) != tc.want {
+		w.Step(20)
+		if len(c.Inventory().Items()) != tc.want {
 			t.Errorf("%s: the tender holds %v", name, c.Inventory())
 		}
 	}
@@ -141,11 +143,13 @@ func TestHopperServesEitherCartOverItsCell(t *testing.T) {
 		t.Fatalf("the carts at %v and %v are not both over %v", tender.Position(), freight.Position(), cell)
 	}
 	w.Container(cell.Side(cube.FaceUp), testkit.Hopper(cube.FaceDown), testkit.Coal(1), rawIron)
-	if w.Step(20); held(tender.Inventory()) != [3]int{0, 0, 1} || held(freight.Inventory()) != [3]int{1, 0, 0} {
+	w.Step(20)
+	if held(tender.Inventory()) != [3]int{0, 0, 1} || held(freight.Inventory()) != [3]int{1, 0, 0} {
 		t.Fatalf("the tender holds %v and the freight cart %v", tender.Inventory(), freight.Inventory())
 	}
 	drain := w.Container(cell.Side(cube.FaceDown), testkit.Hopper(cube.FaceDown))
-	if w.Step(20); held(drain) != [3]int{1, 0, 0} {
+	w.Step(20)
+	if held(drain) != [3]int{1, 0, 0} {
 		t.Errorf("the hopper below took %v, want the iron", drain)
 	}
 }

@@ -98,7 +98,8 @@ func TestTNTTriggers(t *testing.T) {
 			w, track, h := minefield(t, "E12")
 			tc.harm(w, w.Cart(cart.TNT, track[1]))
 			if tc.within == never {
-				if w.Step(100); len(h.powers) > 0 {
+				w.Step(100)
+				if len(h.powers) > 0 {
 					t.Error("it exploded")
 				}
 				return
@@ -113,7 +114,8 @@ func TestTNTTriggers(t *testing.T) {
 
 			w, track, h = minefield(t, "E12", noTNT)
 			tc.harm(w, w.Cart(cart.TNT, track[1]))
-			if w.Step(100); len(h.powers) > 0 {
+			w.Step(100)
+			if len(h.powers) > 0 {
 				t.Error("it exploded with TNT off")
 			}
 		})
@@ -184,7 +186,8 @@ func TestTurningTNTOffPutsFusesOut(t *testing.T) {
 	if err := w.Trains.Apply(testkit.Settings(noTNT)); err != nil {
 		t.Fatal(err)
 	}
-	if w.Step(100); c.Dead() || c.Primed() || len(h.powers) > 0 {
+	w.Step(100)
+	if c.Dead() || c.Primed() || len(h.powers) > 0 {
 		t.Errorf("dead %v, primed %v, blasts %v", c.Dead(), c.Primed(), h.powers)
 	}
 }

@@ -203,7 +203,8 @@ func FuzzInbound(f *testing.F) {
 
 		s, ctx := &packetScript{Buffer: bytes.NewBuffer(data), stacks: map[[2]byte]int32{}, request: 1}, testkit.Context(t)
 		for range 64 {
-			if s.follow(c.take()); s.Len() == 0 {
+			s.follow(c.take())
+			if s.Len() == 0 {
 				break
 			}
 			// Once there is room for the last of these, the first has been handled.

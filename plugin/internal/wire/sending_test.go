@@ -178,7 +178,8 @@ func TestCheaperSendingDoesNotShow(t *testing.T) {
 			if len(seen)%8 != 0 || moving && (len(felt) != 8 || near && len(seen) != 8) {
 				t.Fatalf("with the train at %v, the watcher got %d moves and the rider %d", before, len(seen), len(felt))
 			}
-			if ticks++; len(seen) > 0 {
+			ticks++
+			if len(seen) > 0 {
 				last, updates = seen, updates+1
 			} else if !moving {
 				ticks--
@@ -239,7 +240,8 @@ func TestLateInputsKeepTheRiderSeated(t *testing.T) {
 		p.Move(mgl64.Vec3{float64(feet[0]), float64(feet[1]), float64(feet[2])}.Sub(p.Position()), 0, 0)
 	})
 	c.read(&packet.PlayerAuthInput{})
-	if w.Step(1); seat.Rider() == nil {
+	w.Step(1)
+	if seat.Rider() == nil {
 		t.Error("the rider was thrown out")
 	}
 }

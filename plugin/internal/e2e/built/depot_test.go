@@ -95,7 +95,8 @@ type shift struct {
 // the faults that they were sent, and why they stopped.
 func (s *shift) work(ctx context.Context, addr string) (faults []string, err error) {
 	for err == nil {
-		if s.Bot, err = (bot.Config{ChunkRadius: 2}).Dial(ctx, addr, s.name); err != nil {
+		s.Bot, err = (bot.Config{ChunkRadius: 2}).Dial(ctx, addr, s.name)
+		if err != nil {
 			break
 		}
 		s.joined()
@@ -157,7 +158,8 @@ func (s *shift) trade(ctx context.Context) error {
 		for i := range v.Inventory {
 			sources = append(sources, bot.InInventory(i), bot.InWindow(i))
 		}
-		if sources = slices.DeleteFunc(sources, func(slot bot.Slot) bool { return v.At(slot).Name != diamond }); len(sources) == 0 {
+		sources = slices.DeleteFunc(sources, func(slot bot.Slot) bool { return v.At(slot).Name != diamond })
+		if len(sources) == 0 {
 			return nil
 		}
 		from := sources[s.IntN(len(sources))]

@@ -93,7 +93,8 @@ func (f *freight) recover() {
 	})
 	f.must(err)
 	srv.Listen()
-	if f.must(srv.Close()); strings.Contains(logged.String(), "ERROR") {
+	f.must(srv.Close())
+	if strings.Contains(logged.String(), "ERROR") {
 		f.t.Fatalf("recovery logged:\n%s", &logged)
 	}
 }
@@ -131,7 +132,8 @@ func (f *freight) restock(tx *world.Tx, trains *plugin.Trains, _ player.Provider
 	for _, pos := range slices.Concat(f.sources, f.sinks, dockSources, dockSinks) {
 		b := tx.Block(pos)
 		inv := b.(block.Container).Inventory(tx, pos)
-		if inv.Clear(); slices.Contains(f.sources, pos) || pos == dockSources[0] {
+		inv.Clear()
+		if slices.Contains(f.sources, pos) || pos == dockSources[0] {
 			_, _ = inv.AddItem(item.NewStack(item.Diamond{}, 640))
 		}
 		// Dragonfly would not know that the chunk has changed.
@@ -201,7 +203,8 @@ func (f *freight) count() (s stocktake) {
 			if c.Locomotive() != nil {
 				g = &s.coupled
 			}
-			if g.carts++; c.Inventory() != nil {
+			g.carts++
+			if c.Inventory() != nil {
 				g.add(c.Inventory().Items()...)
 			}
 		}
@@ -320,7 +323,8 @@ func TestKillLosesNothing(t *testing.T) {
 		saved.add(last, now)
 		last = now
 	}
-	if t.Logf("rounds in which trades were saved: %+v", saved); !saved.complete() {
+	t.Logf("rounds in which trades were saved: %+v", saved)
+	if !saved.complete() {
 		t.Error("some kind of trade was never saved")
 	}
 }
