@@ -39,6 +39,14 @@ type claim struct {
 
 func (c *claim) holder() *table.Index { return &c.tile.holders[c.cell%uint8(len(c.tile.holders))] }
 
+// Prefetch brings the ends of c into the processor's cache. The result means nothing.
+func (c *Claims) Prefetch() int {
+	if len(c.held) == 0 {
+		return 0
+	}
+	return int(*c.held[0].holder() + *c.held[len(c.held)-1].holder())
+}
+
 // KeepDistance renews the claims of t along ahead, and has it yield if another train is in its way.
 func (l *Line) KeepDistance(c *Claims, t *locomotive.Engine, ahead *Lookahead) {
 	if len(ahead.Spans) == 0 && !slices.ContainsFunc(t.Carts(), (*vehicle.Cart).OnRails) {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"slices"
 	"time"
 
 	"github.com/df-mc/dragonfly/server/world"
@@ -50,8 +51,11 @@ func (w *World) load(worldTx *world.Tx) *vehicle.Tx {
 
 // move is the physics. It calls no handler, and changes no block.
 func (w *World) move(tx *vehicle.Tx) {
-	for _, t := range w.awake {
-		t.move(tx)
+	for trains := range slices.Chunk(w.awake, prefetchTrains) {
+		prefetch(trains)
+		for _, t := range trains {
+			t.move(tx)
+		}
 	}
 	land := tx.LandInView()
 	for _, c := range tx.Carts.Loose() {

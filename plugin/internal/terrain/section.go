@@ -41,6 +41,16 @@ func (c *Chunk[T]) liquids(y int) *chunk.PalettedStorage {
 	return nil
 }
 
+// Prefetch brings the way to the blocks of c into the processor's cache. The result means nothing.
+func (c *Chunk[T]) Prefetch() (sum int) {
+	for i := range c.shortcuts {
+		if s := &c.shortcuts[i]; s.blocks != nil && s.blocks.Palette() != nil {
+			sum += len(s.sub.Layers())
+		}
+	}
+	return sum
+}
+
 // Stored tells m that the world has stored a chunk, and so has compacted it.
 func (m *Map[T]) Stored() { m.stores++ }
 
