@@ -4,6 +4,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/df-mc/dragonfly/server/world"
 )
 
 // levelDBLinger is longer than the goroutines of a LevelDB outlive its Close.
@@ -19,4 +21,14 @@ func Bubble(t *testing.T, test func(t *testing.T)) {
 		t.Cleanup(func() { time.Sleep(levelDBLinger) })
 		test(t)
 	})
+}
+
+// closeWhenIdle closes w, in a bubble only once any save that is due has ended. Closing one world
+// has the others saved at that same instant, and World.Save never returns if it loses to Close.
+func closeWhenIdle(w *world.World) {
+	const fakeClockYear = 2000
+	if time.Now().UTC().Year() == fakeClockYear {
+		synctest.Wait()
+	}
+	_ = w.Close()
 }

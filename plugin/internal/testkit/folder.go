@@ -65,7 +65,7 @@ func (f *Folder) Open() *World {
 // Close closes every world of f.
 func (f *Folder) Close() {
 	for _, w := range slices.Backward(f.Worlds) {
-		_ = w.Close()
+		closeWhenIdle(w.World)
 	}
 	f.Trains, f.Provider, f.Worlds = nil, nil, nil
 }

@@ -90,7 +90,7 @@ func Open(tb testing.TB, trains *plugin.Trains, conf world.Config, folder string
 		tb.Fatal(err)
 	}
 	w.StopWeatherCycle()
-	tb.Cleanup(func() { _ = w.Close() })
+	tb.Cleanup(func() { closeWhenIdle(w) })
 	return &World{w, trains, tb}
 }
 
