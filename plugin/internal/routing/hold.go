@@ -1,9 +1,7 @@
 package routing
 
 import (
-	"github.com/dragonfly-trains/trains/plugin/internal/headway"
 	"github.com/dragonfly-trains/trains/plugin/internal/vehicle"
-	"github.com/dragonfly-trains/trains/plugin/locomotive"
 )
 
 // This file keeps a train at a station until the host lets it go, however its call ends.
@@ -47,10 +45,4 @@ func (j *Journey) resetAt(station string) {
 	if !j.call.Standing && j.control.handler() != nil {
 		j.stop.leaving = station
 	}
-}
-
-// stand keeps the train at its station.
-func (j *Journey) stand(ahead *headway.Lookahead) {
-	j.engine.Limit(0, locomotive.AtStation)
-	ahead.Until = j.engine.Trail().Head
 }

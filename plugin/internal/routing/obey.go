@@ -3,6 +3,7 @@ package routing
 import (
 	"github.com/dragonfly-trains/trains/plugin/internal/dispatch"
 	"github.com/dragonfly-trains/trains/plugin/internal/headway"
+	"github.com/dragonfly-trains/trains/plugin/internal/station"
 	"github.com/dragonfly-trains/trains/plugin/locomotive"
 	"github.com/dragonfly-trains/trains/plugin/railphysics"
 )
@@ -12,7 +13,7 @@ import (
 // GiveWay has a plain train wait where the dispatcher says. It comes after its Call has planned.
 func (j *Journey) GiveWay(ahead *headway.Lookahead) {
 	if j.Leaving() {
-		j.stand(ahead)
+		station.Stand(j.engine, ahead)
 	}
 	if !j.watched {
 		j.notice()
@@ -70,7 +71,7 @@ func (j *Journey) Obey(ahead *headway.Lookahead) {
 	head := e.Trail().Head
 	switch o := j.order; {
 	case j.state.Calling || j.Leaving():
-		j.stand(ahead)
+		station.Stand(j.engine, ahead)
 	case !j.placed():
 		e.Limit(0, locomotive.Stuck)
 		ahead.Until = head

@@ -54,13 +54,18 @@ type Call struct {
 	signalled, unsure bool
 }
 
+// Stand keeps t at its station for this tick, with no need of the track ahead.
+func Stand(t *locomotive.Engine, ahead *headway.Lookahead) {
+	t.Limit(0, locomotive.AtStation)
+	ahead.Until = t.Trail().Head
+}
+
 // Plan limits t so that it stops at the first station ahead, or stays at the one it
 // has reached. The train then needs no more of the track than that.
 func (c *Call) Plan(land vehicle.Land, t *locomotive.Engine, ahead *headway.Lookahead) {
 	head := t.Trail().Head
 	if c.Standing {
-		t.Limit(0, locomotive.AtStation)
-		ahead.Until = head
+		Stand(t, ahead)
 		return
 	}
 	if c.revision != t.Revision() || ahead.Kept <= max(c.read, head) || c.due && (ahead.Kept <= c.mark || !c.reader.read(land, c.next)) {
