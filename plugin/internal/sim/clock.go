@@ -37,7 +37,9 @@ func (w *World) runClock(closing <-chan struct{}) {
 	const tick = time.Second / vehicle.TicksPerSecond
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
-	// The ticker drops what falls within a burst, so its ticks cannot be counted.
+	// struck is the time since start up to which ticks have been made. The ticker's own cannot be
+	// counted, as it drops those that fall within a burst. The half ticks allow for its jitter, and
+	// time that has been lost beyond that is not made up.
 	start, struck := time.Now(), time.Duration(0)
 	for {
 		select {
